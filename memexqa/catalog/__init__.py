@@ -1,0 +1,1 @@
+"""The SQL catalog: the one source of truth about a library."""

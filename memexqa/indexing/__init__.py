@@ -1,0 +1,1 @@
+"""Keeps the catalog and its derived indexes in step with the folders."""

@@ -1,0 +1,115 @@
+"""What `Library` returns. The command line and the REST API print these same records as JSON."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from ingest.record import Kind, Place
+
+AnswerKind = Literal["show", "when", "where", "who", "count", "duration", "yes_no", "what"]
+AnswerValue = bool | int | date | str | list[str] | None
+
+
+@dataclass(frozen=True)
+class Item:
+    """One shot, however many files hold it."""
+
+    id: str
+    kind: Kind
+    path: str
+    files: list[str]
+    taken_at: str  # the photographer's clock in ISO 8601, with the offset when known
+    date_source: str
+    latitude: float | None
+    longitude: float | None
+    place: Place | None
+    width: int
+    height: int
+    duration_seconds: float | None
+    title: str | None
+    description: str | None
+    tags: list[str]
+    albums: list[str]
+    people: list[str]
+    favourite: bool
+    hidden: bool
+    concepts: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Result(Item):
+    score: float
+    moment: float | None  # seconds into a video
+
+
+@dataclass(frozen=True)
+class SearchReply:
+    query: str
+    total: int
+    took_ms: float
+    results: list[Result]
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    kind: AnswerKind
+    value: AnswerValue
+    text: str
+    confidence: float
+    evidence: list[Item]
+    unread: int  # files that indexing has not reached, and that could change the answer
+    took_ms: float
+    conversation: str | None = None
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: str
+    online: bool
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Status:
+    items: int
+    pending: int  # files found but not read yet
+    indexing: bool  # whether a process is scanning or reading now
+    problem: str | None  # why indexing last stopped early, until it next succeeds
+    sample: bool
+    folders: list[Folder]
+    skipped: list[Skipped]
+
+
+@dataclass(frozen=True)
+class Change:
+    """The item `id` is now `item`; None when it is no longer in the library, or is hidden."""
+
+    id: str
+    item: Item | None
+
+
+@dataclass(frozen=True)
+class Changes:
+    changes: list[Change]
+    cursor: int  # pass this as `since` next time
+    more: bool
+
+
+@dataclass(frozen=True)
+class Home:
+    city: str
+    country: str
+    since: date | None  # None from the beginning
+    inferred: bool
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    created_at: str

@@ -1,0 +1,1 @@
+"""Plans, and the retrieval that runs them."""

@@ -1,0 +1,1 @@
+"""Encoders and the concept vocabulary: words and pixels in, vectors and scores out."""
