@@ -1,0 +1,149 @@
+"""The EXIF, IPTC and XMP inside a photo, read by exiv2."""
+
+import io
+import re
+from contextlib import suppress
+from datetime import timedelta
+
+import exiv2
+from PIL import TiffImagePlugin
+
+from ingest.media import values, xmp
+from ingest.record import Claims, Facts, Stamp
+
+_APPLE_NOTE = b"Apple iOS\0\0\1MM"
+_APPLE_CONTENT_IDENTIFIER = 0x11
+# Phones fill the user comment with their own readings, such as `filter: 0; fileterIntensity: 0.0;` or JSON.
+_MACHINE_COMMENT = re.compile(r"[={}_\0-\x08]|:\s*-?\d[\d.]*\s*[;,]|^\S*$|^User comments$")
+
+
+class Embedded:
+    """A photo's metadata. What is missing or damaged reads as absent."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data  # exiv2 reads it in place
+        self._exif, self._iptc, self._xmp = exiv2.ExifData(), exiv2.IptcData(), exiv2.XmpData()
+        self.media_type = ""
+        with suppress(exiv2.Exiv2Error):
+            self._image = exiv2.ImageFactory.open(data)
+            # Taken before reading, so that all that precedes a damaged part is kept.
+            self._exif, self._iptc, self._xmp = self._image.exifData(), self._image.iptcData(), self._image.xmpData()
+            self._image.readMetadata()
+            self.media_type = self._image.mimeType()
+
+    @property
+    def adobe_rgb(self) -> bool:
+        """Cameras set to Adobe RGB embed no profile: they name the DCF option file's rules instead."""
+        return self._text("Iop.InteroperabilityIndex") == "R03"
+
+    def facts(self, media_type: str, size: tuple[int, int]) -> Facts:
+        camera = values.camera_name(self._text("Image.Make"), self._text("Image.Model"))
+        exif, iptc = self._exif_claims(camera), self._iptc_claims(camera)
+        # EXIF's clock and position are the camera's own; words are best kept in XMP, which is always Unicode.
+        recorded = Claims(stamps=exif.stamps, position=exif.position)
+        worded = Claims(title=exif.title, description=exif.description, tags=exif.tags, favourite=exif.favourite)
+        offsets = (values.offset_minutes(self._text(f"Photo.OffsetTime{of}")) for of in ("Original", "Digitized", ""))
+        offset = next((minutes for minutes in offsets if minutes is not None), None)
+        return Facts(
+            "photo",
+            media_type,
+            *size,
+            claims=values.merged(recorded, xmp.claims(self._xmp, camera), iptc, worded, offset=offset),
+            camera=camera,
+            subsecond=values.text(self._text("Photo.SubSecTimeOriginal")),
+            content_identifier=self._content_identifier(),
+        )
+
+    def _exif_claims(self, camera: str | None) -> Claims:
+        tag = self._text
+        original = tag("Photo.DateTimeOriginal") or tag("Image.DateTimeOriginal")  # TIFF/EP, in RAW files
+        return Claims(
+            stamps=(
+                *values.stamp("exif", original, tag("Photo.OffsetTimeOriginal")),
+                *values.stamp("exif_digitized", tag("Photo.DateTimeDigitized"), tag("Photo.OffsetTimeDigitized")),
+                *self._gps_stamp(),
+                *values.stamp("exif_modified", tag("Image.DateTime"), tag("Photo.OffsetTime")),
+            ),
+            position=values.position(
+                f"{tag('GPSInfo.GPSLatitude')} {tag('GPSInfo.GPSLatitudeRef')}",
+                f"{tag('GPSInfo.GPSLongitude')} {tag('GPSInfo.GPSLongitudeRef')}",
+            ),
+            title=values.caption(self._windows_text("XPTitle"), tag("Photo.ImageTitle"), camera=camera),
+            description=values.caption(
+                tag("Image.ImageDescription"),
+                self._windows_text("XPComment"),
+                self._windows_text("XPSubject"),
+                self._user_comment(),
+                camera=camera,
+            ),
+            tags=values.words(self._windows_text("XPKeywords").split(";")),
+            favourite=tag("Image.Rating") == "5",
+        )
+
+    def _gps_stamp(self) -> tuple[Stamp, ...]:
+        hours = values.sexagesimal(self._text("GPSInfo.GPSTimeStamp"))
+        if not hours < 24:
+            return ()
+        time = timedelta(seconds=int(hours * 3600 + 0.001))
+        return values.stamp("gps", f"{self._text('GPSInfo.GPSDateStamp')} {time}", utc=True)
+
+    def _iptc_claims(self, camera: str | None) -> Claims:
+        fields: dict[str, list[str]] = {}
+        for datum in self._iptc:
+            fields.setdefault(datum.tagName(), []).append(_legacy_text(datum.toString()))
+        day, time = (fields.get(name, [""])[0] for name in ("DateCreated", "TimeCreated"))
+        return Claims(
+            # exiv2 gives a time without an offset as +00:00, so that offset says nothing.
+            stamps=values.stamp("iptc", f"{day} {time.removesuffix('+00:00')}") if day else (),
+            title=values.caption(*fields.get("ObjectName", ()), camera=camera),
+            description=values.caption(*fields.get("Caption", ()), camera=camera),
+            tags=values.words(fields.get("Keywords", ())),
+        )
+
+    def _user_comment(self) -> str:
+        datum = self._find("Photo.UserComment")
+        if datum is None or not isinstance(value := datum.value(), exiv2.CommentValue):
+            return ""
+        try:
+            comment = _legacy_text(value.comment()).strip("\0 ")
+        except exiv2.Exiv2Error:
+            return ""
+        return "" if comment.isascii() and _MACHINE_COMMENT.search(comment) else comment
+
+    def _content_identifier(self) -> str | None:
+        """From Apple's maker note, which exiv2 leaves whole: a TIFF directory behind a signature."""
+        if self._text("Image.Make") != "Apple" or not (note := self._bytes("Photo.MakerNote")).startswith(_APPLE_NOTE):
+            return None
+        directory, file = TiffImagePlugin.ImageFileDirectory_v2(prefix=b"MM"), io.BytesIO(note)
+        file.seek(len(_APPLE_NOTE))
+        directory.load(file)
+        identifier = directory.get(_APPLE_CONTENT_IDENTIFIER)
+        return values.text(identifier) if isinstance(identifier, str) else None
+
+    def _find(self, key: str) -> exiv2.Exifdatum | None:
+        found = self._exif.findKey(exiv2.ExifKey(f"Exif.{key}"))
+        return None if found == self._exif.end() else found
+
+    def _text(self, key: str) -> str:
+        datum = self._find(key)
+        return "" if datum is None else _legacy_text(datum.toString()).strip()
+
+    def _bytes(self, key: str) -> bytes:
+        datum = self._find(key)
+        buffer = bytearray(0 if datum is None else datum.size())
+        if datum is not None and buffer:
+            datum.value().copy(buffer, exiv2.ByteOrder.littleEndian)
+        return bytes(buffer)
+
+    def _windows_text(self, name: str) -> str:
+        return self._bytes(f"Image.{name}").decode("utf-16-le", "ignore")
+
+
+def _legacy_text(value: str) -> str:
+    """EXIF and IPTC text is UTF-8 from new programs, declared or not, and Windows-1252 from old ones.
+
+    exiv2 hands over bytes that are not UTF-8 as surrogate escapes.
+    """
+    if re.search("[\udc80-\udcff]", value):
+        return value.encode(errors="surrogateescape").decode("cp1252", "ignore")
+    return value

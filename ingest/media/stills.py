@@ -1,0 +1,103 @@
+"""Decode still pictures through Pillow, as small as each format allows."""
+
+import io
+import re
+import struct
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from PIL import AvifImagePlugin, ExifTags, Image, ImageFile, JpegImagePlugin
+
+from ingest.media.colour import ADOBE_RGB, Coding, Space
+from ingest.media.embedded import Embedded
+from ingest.media.limits import check_memory, check_pixels
+from ingest.media.picture import Need, Picture, reduced
+from ingest.record import Facts, Unreadable
+
+Image.MAX_IMAGE_PIXELS = None  # Pillow's guard stops at 179 megapixels; ingest.media.limits takes its place
+AvifImagePlugin.DEFAULT_MAX_THREADS = 1
+
+_MEDIA_TYPES = {"HEIF": "image/heic"}
+# These decoders hold their own copies of the picture beside Pillow's four bytes a pixel.
+_BYTES_PER_PIXEL = {"HEIF": 9, "AVIF": 9, "WEBP": 16}
+
+
+def decode(data: bytes, format_name: str, need: Need) -> tuple[Facts, Picture]:
+    picture = load(data, format_name, need)
+    embedded = Embedded(data)
+    if picture.space is None and embedded.adobe_rgb:
+        picture = replace(picture, space=ADOBE_RGB)
+    return embedded.facts(_MEDIA_TYPES.get(format_name, f"image/{format_name.lower()}"), picture.size), picture
+
+
+def load(data: bytes, format_name: str, need: Need) -> Picture:
+    """The picture alone. `format_name` is the only Pillow plugin that sees the data."""
+    if format_name == "HEIF":
+        _register_heif()
+    try:
+        return _load(data, format_name, need)
+    except OSError:
+        if format_name != "JPEG":
+            raise
+    ImageFile.LOAD_TRUNCATED_IMAGES = True
+    try:
+        picture = _load(data, format_name, need)
+    finally:
+        ImageFile.LOAD_TRUNCATED_IMAGES = False
+    if _is_blank(picture.image):
+        raise Unreadable("The file ends or is damaged before its picture begins.")
+    return picture
+
+
+def _load(data: bytes, format_name: str, need: Need) -> Picture:
+    image = Image.open(io.BytesIO(data), formats=[format_name])
+    size = image.size
+    check_pixels(size)
+    if isinstance(image, JpegImagePlugin.JpegImageFile):
+        _draft_jpeg(image, need)
+    elif format_name == "HEIF" and image.draft(None, need.least(size)) and _is_blank(image):
+        image = Image.open(io.BytesIO(data), formats=[format_name])  # the embedded thumbnail is a placeholder
+    check_memory(image.size, _BYTES_PER_PIXEL.get(format_name, 1 if image.mode in ("1", "L", "P") else 4))
+    image.load()
+    return Picture(reduced(image, need), size, _orientation(image), _space(image, data))
+
+
+def _draft_jpeg(image: JpegImagePlugin.JpegImageFile, need: Need) -> None:
+    if image.info.get("progressive"):
+        # Every coefficient is held, in two bytes, until the last scan, however small the output.
+        samples = [across * down for _, across, down, _ in image.layer]
+        check_memory(image.size, 2 * sum(samples) / max(samples))
+    # An eighth needs only each block's mean, which is worth a slightly smaller thumbnail.
+    least = need.least(image.size)
+    image.draft(None, least if image.width >= 8 * least[0] else need.ideal(image.size))
+
+
+def _is_blank(image: Image.Image) -> bool:
+    """Whether all but a sliver has one brightness, as a decoder leaves the parts it had no data for."""
+    return max(image.convert("L").histogram()) > 0.98 * image.width * image.height
+
+
+def _orientation(image: Image.Image) -> int:
+    """The turn still to be made: none for HEIF and TIFF, which load upright, and the container's for AVIF."""
+    with suppress(SyntaxError, ValueError, struct.error):  # damaged EXIF leaves the picture readable
+        return image.getexif().get(ExifTags.Base.Orientation, 1)
+    return 1
+
+
+def _space(image: Image.Image, data: bytes) -> Space:
+    if profile := image.info.get("icc_profile"):
+        return profile
+    if nclx := image.info.get("nclx_profile"):
+        return Coding(nclx["color_primaries"], nclx["transfer_characteristics"])
+    # Pillow does not pass AVIF's colour box on.
+    if image.format == "AVIF" and (box := re.search(rb"colrnclx(....)", data[:65536], re.DOTALL)):
+        return Coding(*struct.unpack(">2H", box[1]))
+    return None
+
+
+@cache
+def _register_heif() -> None:
+    import pillow_heif
+
+    pillow_heif.register_heif_opener(decode_threads=0, depth_images=False, aux_images=False)

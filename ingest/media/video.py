@@ -1,0 +1,177 @@
+"""Decode a video's poster frame and metadata through FFmpeg."""
+
+import re
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import BinaryIO
+
+import av
+from av.container import InputContainer
+from av.sidedata.sidedata import Type as SideData
+from av.stream import Disposition
+from PIL import ImageStat
+
+from ingest.media import values
+from ingest.media.colour import Coding
+from ingest.media.limits import MAX_FRAME_PIXELS, check_pixels
+from ingest.media.picture import Need, Picture
+from ingest.media.xmp import read_xmp
+from ingest.record import Claims, Facts, Position, Stamp, Unreadable
+
+# By FFmpeg's demuxer. No other may run: playlists and scripts would open further files and addresses.
+_MEDIA_TYPES = {
+    "mov": "video/mp4",
+    "avi": "video/x-msvideo",
+    "mpegts": "video/mp2t",
+    "mpeg": "video/mpeg",
+    "mpegvideo": "video/mpeg",
+    "matroska": "video/x-matroska",
+    "asf": "video/x-ms-asf",
+    "flv": "video/x-flv",
+    "dv": "video/dv",
+}
+_OPTIONS = {
+    "format_whitelist": ",".join(_MEDIA_TYPES),
+    "protocol_whitelist": "none",
+    "max_pixels": str(MAX_FRAME_PIXELS),
+    "export_xmp": "1",
+}
+# EXIF's orientations, by the display matrix's a, b, c and d.
+_ORIENTATIONS = {
+    (-1, 0, 0, 1): 2,
+    (-1, 0, 0, -1): 3,
+    (1, 0, 0, -1): 4,
+    (0, 1, 1, 0): 5,
+    (0, 1, -1, 0): 6,
+    (0, -1, -1, 0): 7,
+    (0, -1, 1, 0): 8,
+}
+_POSTER_TRIES = (0.1, 0.3, 0.6)  # how far in to look when a video opens on a blank frame
+_MAX_FRAMES_AFTER_SEEK = 120
+_ENOUGH_CONTRAST = 12  # standard deviation of the grey levels
+_APPLE = "com.apple.quicktime."
+_ISO_6709 = re.compile(r"([+-]\d+)(\.\d+)?([+-]\d+)(\.\d+)?")
+
+
+def decode(file: BinaryIO, need: Need) -> tuple[Facts, Picture]:
+    try:
+        # Opened by its descriptor, the file has no name to sway FFmpeg's guess at the format.
+        with (
+            open(file.fileno(), "rb", buffering=0, closefd=False) as nameless,
+            av.open(nameless, "r", options=_OPTIONS, metadata_errors="ignore") as container,
+        ):
+            stream = next((s for s in container.streams.video if not s.disposition & Disposition.attached_pic), None)
+            if stream is None or stream.codec_context is None:
+                raise Unreadable("It holds no video that can be decoded.")
+            check_pixels((stream.width, stream.height), MAX_FRAME_PIXELS)
+            seconds = container.duration / av.time_base if container.duration else None
+            poster = _poster(container, stream, seconds or 0, need)
+            return _facts(container, stream, seconds, poster), poster
+    except av.FFmpegError as error:
+        raise Unreadable("It is not a photo or video in a known format, or it is damaged or incomplete.") from error
+
+
+def _poster(container: InputContainer, stream: av.VideoStream, seconds: float, need: Need) -> Picture:
+    """The first frame tried that shows something, else the one that shows most."""
+    stream.codec_context.thread_count = 1
+    tried: list[tuple[float, Picture]] = []
+    for frame in _candidates(container, stream, seconds):
+        picture = _picture(frame, stream, need)
+        contrast = ImageStat.Stat(picture.image.convert("L")).stddev[0]
+        if contrast >= _ENOUGH_CONTRAST:
+            return picture
+        tried.append((contrast, picture))
+    if not tried:
+        raise Unreadable("None of its frames can be decoded.")
+    return max(tried, key=lambda pair: pair[0])[1]
+
+
+def _candidates(container: InputContainer, stream: av.VideoStream, seconds: float) -> Iterator[av.VideoFrame]:
+    yield from islice(_frames(container, stream), 1)
+    for share in _POSTER_TRIES if seconds and stream.time_base else ():
+        target = (stream.start_time or 0) + int(seconds * share / (stream.time_base or 1))
+        frame = None
+        with suppress(av.FFmpegError):
+            container.seek(target, stream=stream)
+            for frame in islice(_frames(container, stream), _MAX_FRAMES_AFTER_SEEK):
+                if frame.pts is None or frame.pts >= target:
+                    break
+        if frame is not None:
+            yield frame
+
+
+def _frames(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
+    for packet in container.demux(stream):
+        with suppress(av.InvalidDataError):  # a clip cut between key frames opens with packets that cannot be decoded
+            yield from stream.decode(packet)
+
+
+def _picture(frame: av.VideoFrame, stream: av.VideoStream, need: Need) -> Picture:
+    size = max(1, round(frame.width * (stream.sample_aspect_ratio or 1))), frame.height
+    width, height = need.ideal(size)
+    image = frame.to_image(width=width, height=height, interpolation="AREA", threads=1)
+    return Picture(image, size, _orientation(frame), Coding(frame.color_primaries, frame.color_trc))
+
+
+def _orientation(frame: av.VideoFrame) -> int:
+    matrix = frame.side_data.get(SideData.DISPLAYMATRIX)
+    if matrix is None:
+        return 1
+    a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix))
+    scale = max(abs(a), abs(b), abs(c), abs(d), 1)
+    return _ORIENTATIONS.get((round(a / scale), round(b / scale), round(c / scale), round(d / scale)), 1)
+
+
+def _facts(container: InputContainer, stream: av.VideoStream, seconds: float | None, poster: Picture) -> Facts:
+    tags = {key.lower(): value for key, value in (stream.metadata | container.metadata).items()}
+
+    def tag(*keys: str) -> str:
+        return next((tags[key] for key in keys if tags.get(key)), "")
+
+    camera = values.camera_name(
+        tag(f"{_APPLE}make", "com.android.manufacturer", "make"), tag(f"{_APPLE}model", "com.android.model", "model")
+    )
+    own = Claims(
+        stamps=(
+            *values.stamp("quicktime", tag(f"{_APPLE}creationdate")),
+            *_video_stamps(tag("creation_time"), tag("date")),
+        ),
+        position=_position(tag(f"{_APPLE}location.iso6709")) or _position(tag("location")),
+        title=values.caption(tag(f"{_APPLE}title", "title"), camera=camera),
+        description=values.caption(tag(f"{_APPLE}description", "description"), camera=camera),
+        tags=values.words(tag(f"{_APPLE}keywords", "keywords").split(",")),
+    )
+    in_xmp = Claims()
+    if packet := tag("xmp"):
+        with suppress(Unreadable):
+            in_xmp = read_xmp(packet.encode())
+    quicktime = tag("major_brand").startswith("qt")
+    return Facts(
+        "video",
+        "video/quicktime" if quicktime else _MEDIA_TYPES[container.format.name.partition(",")[0]],
+        *poster.size,
+        claims=values.merged(own, in_xmp, offset=values.offset_minutes(tag("com.samsung.android.utc_offset"))),
+        duration_seconds=seconds,
+        camera=camera,
+        content_identifier=values.text(tag(f"{_APPLE}content.identifier")),
+    )
+
+
+def _video_stamps(created: str, day: str) -> tuple[Stamp, ...]:
+    """FFmpeg ends UTC times with a Z. An AVI's has none, and is the camera's own clock, as is a `date` tag."""
+    stamps = values.stamp("video", created, utc=created.endswith("Z"))
+    return stamps + (values.stamp("video", day, utc=day.endswith("Z")) if len(day) > len("YYYY") else ())
+
+
+def _position(location: str) -> Position | None:
+    """From ISO 6709, where further pairs of digits before the point are minutes and seconds."""
+    match = _ISO_6709.match(location.strip())
+    if not match:
+        return None
+    latitude, longitude = (
+        re.sub(rf"^([+-]\d{{{digits}}})(\d\d)(\d\d)?$", r"\1,\2,\3", whole).rstrip(",") + (fraction or "")
+        for whole, fraction, digits in ((match[1], match[2], 2), (match[3], match[4], 3))
+    )
+    return values.position(latitude, longitude)

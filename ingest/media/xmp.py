@@ -1,0 +1,119 @@
+"""XMP, from a sidecar or from inside a media file."""
+
+import codecs
+import re
+import threading
+from xml.parsers import expat
+
+import exiv2
+
+from ingest.media import values
+from ingest.media.limits import MAX_XMP_DEPTH
+from ingest.record import Claims, Unreadable
+
+exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
+
+_PACKET_HEADER = '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>'  # exiv2 knows a sidecar by it
+_TOOLKIT = threading.Lock()  # Adobe's toolkit, inside exiv2, keeps one table of namespaces for the whole process
+
+# Inside a structure, exiv2 keeps the prefixes that the file chose. A region is the first group.
+_REGION = re.compile(
+    r"(Xmp\.(?:mwg-rs\.Regions|MP\.RegionInfo|acdsee-rs\.Regions|iptcExt\.(?:PersonInImageWDetails|ImageRegion))"
+    r"(?:/[^/]+)??\[\d+\])/[^/:]+:(\w+)"
+)
+_NAME_FIELDS = ("Name", "PersonDisplayName", "PersonName", "PersonInImage")
+
+
+def read_xmp(packet: bytes) -> Claims:
+    """What an XMP sidecar says."""
+    encoding = "utf-16" if packet.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        document = re.sub(r"^<\?xml\s[^>]*>", "", packet.decode(encoding).strip("\0 \t\r\n"))
+        _check(document)
+        data = (_PACKET_HEADER + document).encode()
+        with _TOOLKIT:
+            sidecar = exiv2.ImageFactory.open(data)
+            sidecar.readMetadata()
+            return values.merged(claims(sidecar.xmpData()))
+    except (UnicodeError, expat.ExpatError, exiv2.Exiv2Error) as error:
+        raise Unreadable(f"It is not valid XMP: {error}.") from error
+
+
+def _check(document: str) -> None:
+    """Refuse what exiv2 would pass over in silence. Behind a packet header no entity can be declared unseen."""
+    depth = 0
+
+    def enter(*_: object) -> None:
+        nonlocal depth
+        depth += 1
+        if depth > MAX_XMP_DEPTH:
+            raise Unreadable(f"Its XML is nested deeper than the limit of {MAX_XMP_DEPTH} levels.")
+
+    def leave(*_: object) -> None:
+        nonlocal depth
+        depth -= 1
+
+    def refuse_doctype(*_: object) -> None:
+        raise Unreadable("It is not valid XMP: it has a document type declaration.")
+
+    parser = expat.ParserCreate(namespace_separator=" ")
+    parser.StartElementHandler, parser.EndElementHandler = enter, leave
+    parser.StartDoctypeDeclHandler = refuse_doctype
+    parser.Parse(document, True)
+
+
+def claims(xmp: exiv2.XmpData, camera: str | None = None) -> Claims:
+    data = {datum.key(): datum for datum in xmp}
+
+    def every(key: str) -> list[str]:
+        return _strings(data[f"Xmp.{key}"]) if f"Xmp.{key}" in data else []
+
+    def first(key: str) -> str:
+        return next(iter(every(key)), "")
+
+    latitude, longitude = (
+        f"{first(f'exif.{key}')} {first(f'exif.{key}Ref')}" for key in ("GPSLatitude", "GPSLongitude")
+    )
+    return Claims(
+        stamps=(
+            *values.stamp("xmp", first("exif.DateTimeOriginal")),
+            *values.stamp("xmp", first("photoshop.DateCreated")),
+            *values.stamp("xmp_created", first("xmp.CreateDate")),
+            *values.stamp("gps", first("exif.GPSTimeStamp") or first("exif.GPSDateTime"), utc=True),
+        ),
+        position=values.position(latitude, longitude),
+        title=values.caption(*every("dc.title"), camera=camera),
+        description=values.caption(*every("dc.description"), *every("tiff.ImageDescription"), camera=camera),
+        tags=values.words(
+            every("dc.subject")
+            + [path.rpartition("|")[2] for path in every("lr.hierarchicalSubject")]
+            + [path.rpartition("/")[2] for path in every("digiKam.TagsList") + every("MicrosoftPhoto.LastKeywordXMP")]
+        ),
+        people=values.words(_named_faces(data) + every("iptcExt.PersonInImage")),
+        favourite=values.sexagesimal(first("xmp.Rating")) == 5,
+    )
+
+
+def _named_faces(data: dict[str, exiv2.Xmpdatum]) -> list[str]:
+    regions: dict[str, dict[str, list[str]]] = {}
+    for key, datum in data.items():
+        if match := _REGION.fullmatch(key):
+            regions.setdefault(match[1], {})[match[2]] = _strings(datum)
+    return [
+        name
+        for key, region in regions.items()
+        if region.get("Type", ["Face"]) == ["Face"]  # not a pet, a barcode or the point of focus
+        for field in _NAME_FIELDS
+        if field != "Name" or "ImageRegion" not in key  # IPTC names the region itself there
+        for name in region.get(field, [])[: None if field == "PersonInImage" else 1]
+    ]
+
+
+def _strings(datum: exiv2.Xmpdatum) -> list[str]:
+    """A list's items, a text's translations with the default first, or the one plain value."""
+    value = datum.value()
+    if isinstance(value, exiv2.LangAltValue):
+        return [value[language] for language in sorted(value, key=lambda language: language != "x-default")]
+    if isinstance(value, exiv2.XmpArrayValue):
+        return list(value)
+    return [datum.toString()]
