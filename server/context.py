@@ -1,0 +1,23 @@
+"""What the views of one app share."""
+
+from dataclasses import dataclass, field
+
+from flask import current_app
+
+from memexqa.library import Library
+from server.limits import GuessLimit
+
+
+@dataclass(frozen=True)
+class Context:
+    library: Library
+    host_names: frozenset[str]
+    guesses: GuessLimit = field(default_factory=GuessLimit)
+
+
+def context() -> Context:
+    return current_app.extensions["memexqa"]
+
+
+def library() -> Library:
+    return context().library
