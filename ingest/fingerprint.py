@@ -15,7 +15,7 @@ _FREQUENCIES = 8
 _LEAST_CONTRAST = 3.0  # grey levels; a flatter picture is not amplified, since all it holds is compression noise
 _STEPS_PER_DEVIATION = 3
 _COLOUR_TOLERANCE = 6  # of 255, in each channel
-_SHAPE_TOLERANCE = 5.0  # steps, as a Euclidean distance
+_SHAPE_TOLERANCE = 6.0  # steps, as a Euclidean distance
 
 
 def fingerprint(image: "Image.Image") -> str:

@@ -11,10 +11,11 @@ from PIL import TiffImagePlugin
 from ingest.media import values, xmp
 from ingest.record import Claims, Facts, Stamp
 
+_DEVELOPED = ("0", "1", "2", "3", "5", "6", "8")  # grey either way round, RGB, palette, CMYK, YCbCr, Lab
 _APPLE_NOTE = b"Apple iOS\0\0\1MM"
 _APPLE_CONTENT_IDENTIFIER = 0x11
 # Phones fill the user comment with their own readings, such as `filter: 0; fileterIntensity: 0.0;` or JSON.
-_MACHINE_COMMENT = re.compile(r"[={}_\0-\x08]|:\s*-?\d[\d.]*\s*[;,]|^\S*$|^User comments$")
+_MACHINE_COMMENT = re.compile(r"[={}_\0-\x08]|:\s*-?\d[\d.]*\s*[;,]|^\w*\d\w*$|^(Screenshot|User comments)$", re.ASCII)
 
 
 class Embedded:
@@ -23,18 +24,28 @@ class Embedded:
     def __init__(self, data: bytes) -> None:
         self._data = data  # exiv2 reads it in place
         self._exif, self._iptc, self._xmp = exiv2.ExifData(), exiv2.IptcData(), exiv2.XmpData()
-        self.media_type = ""
-        with suppress(exiv2.Exiv2Error):
+        self.media_type, self._byte_order = "", exiv2.ByteOrder.littleEndian
+        with suppress(Exception):  # C++ errors arrive as several types
             self._image = exiv2.ImageFactory.open(data)
             # Taken before reading, so that all that precedes a damaged part is kept.
             self._exif, self._iptc, self._xmp = self._image.exifData(), self._image.iptcData(), self._image.xmpData()
             self._image.readMetadata()
-            self.media_type = self._image.mimeType()
+            self.media_type, self._byte_order = self._image.mimeType(), self._image.byteOrder()
 
     @property
     def adobe_rgb(self) -> bool:
         """Cameras set to Adobe RGB embed no profile: they name the DCF option file's rules instead."""
         return self._text("Iop.InteroperabilityIndex") == "R03"
+
+    @property
+    def ordinary_tiff(self) -> bool:
+        """Whether the first picture is the main one and is developed. A RAW's is a preview or a mosaic."""
+        return (
+            self.media_type == "image/tiff"
+            and self._text("Image.PhotometricInterpretation") in _DEVELOPED
+            and self._text("Image.NewSubfileType") != "1"
+            and not (self._text("Image.DNGVersion") or self._text("Image.SubIFDs"))
+        )
 
     def facts(self, media_type: str, size: tuple[int, int]) -> Facts:
         camera = values.camera_name(self._text("Image.Make"), self._text("Image.Model"))
@@ -94,21 +105,25 @@ class Embedded:
         day, time = (fields.get(name, [""])[0] for name in ("DateCreated", "TimeCreated"))
         return Claims(
             # exiv2 gives a time without an offset as +00:00, so that offset says nothing.
-            stamps=values.stamp("iptc", f"{day} {time.removesuffix('+00:00')}") if day else (),
+            stamps=values.stamp("iptc", f"{day}T{time.removesuffix('+00:00')}") or values.stamp("iptc", day),
             title=values.caption(*fields.get("ObjectName", ()), camera=camera),
             description=values.caption(*fields.get("Caption", ()), camera=camera),
             tags=values.words(fields.get("Keywords", ())),
         )
 
     def _user_comment(self) -> str:
-        datum = self._find("Photo.UserComment")
-        if datum is None or not isinstance(value := datum.value(), exiv2.CommentValue):
-            return ""
-        try:
-            comment = _legacy_text(value.comment()).strip("\0 ")
-        except exiv2.Exiv2Error:
-            return ""
-        return "" if comment.isascii() and _MACHINE_COMMENT.search(comment) else comment
+        field = self._bytes("Photo.UserComment")
+        charset, body = field[:8], field[8:]
+        if charset == b"UNICODE\0":
+            # Writers disagree on the byte order. In any one script, the high bytes vary far less than the low ones.
+            even, odd = len(set(body[0::2])), len(set(body[1::2]))
+            unclear = max(even, odd) < 2 * min(even, odd)
+            big = self._byte_order == exiv2.ByteOrder.bigEndian if unclear else even < odd
+            comment = body.decode("utf-16-be" if big else "utf-16-le", "ignore")
+        else:
+            comment = _legacy_text(body.decode(errors="surrogateescape"))
+        comment = comment.strip("\0 ")
+        return "" if _MACHINE_COMMENT.search(comment) else comment
 
     def _content_identifier(self) -> str | None:
         """From Apple's maker note, which exiv2 leaves whole: a TIFF directory behind a signature."""
@@ -132,7 +147,7 @@ class Embedded:
         datum = self._find(key)
         buffer = bytearray(0 if datum is None else datum.size())
         if datum is not None and buffer:
-            datum.value().copy(buffer, exiv2.ByteOrder.littleEndian)
+            datum.value().copy(buffer, self._byte_order)
         return bytes(buffer)
 
     def _windows_text(self, name: str) -> str:

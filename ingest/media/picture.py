@@ -47,19 +47,20 @@ class Picture:
     @property
     def size(self) -> Size:
         """Of the original, upright."""
-        return self._turned(self.stored_size)
+        return turned(self.stored_size, self.orientation)
 
     def render(self, size: Size) -> Image.Image:
         """Upright, in sRGB, at exactly this size. Shrinking comes first, so that the rest touches few pixels."""
-        image = to_srgb(self.image.resize(self._turned(size), Image.Resampling.BILINEAR), self.space)
+        image = to_srgb(self.image.resize(turned(size, self.orientation), Image.Resampling.BILINEAR), self.space)
         return image.transpose(_TURNS[self.orientation]) if self.orientation in _TURNS else image
 
     def within(self, long_side: int) -> Image.Image:
         """Rendered in its own proportions, and never enlarged."""
         return self.render(scaled(self.size, min(long_side, max(self.image.size)) / max(self.size)))
 
-    def _turned(self, size: Size) -> Size:
-        return (size[1], size[0]) if self.orientation in (5, 6, 7, 8) else size
+
+def turned(size: Size, orientation: int) -> Size:
+    return (size[1], size[0]) if orientation in (5, 6, 7, 8) else size
 
 
 def scaled(size: Size, factor: float) -> Size:

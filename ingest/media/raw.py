@@ -10,7 +10,7 @@ from PIL import Image
 from ingest.media import stills
 from ingest.media.embedded import Embedded
 from ingest.media.limits import check_memory, check_pixels
-from ingest.media.picture import Need, Picture, Size, reduced
+from ingest.media.picture import Need, Picture, Size, reduced, turned
 from ingest.record import Facts, Unreadable
 
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # EXIF's, by LibRaw's flip
@@ -19,17 +19,19 @@ _BYTES_PER_PIXEL = 5  # the 16-bit mosaic, then four 16-bit channels and the out
 
 def decode(data: bytes, need: Need) -> tuple[Facts, Picture] | None:
     """None if this is no RAW file, such as an ordinary TIFF."""
+    embedded = Embedded(data)
+    if embedded.ordinary_tiff:  # LibRaw would take a grey scan for a sensor's data
+        return None
     try:
         raw = rawpy.imread(io.BytesIO(data))
     except rawpy.LibRawError:
         return None
     with raw:
-        size = _size(raw.sizes)
+        size, orientation = _size(raw.sizes), _ORIENTATIONS[raw.sizes.flip]
         check_pixels(size)
-        picture = _embedded_preview(raw, size, need) or _developed(raw, size, need)
-    embedded = Embedded(data)
+        picture = _embedded_preview(raw, size, orientation, need) or _developed(raw, size, orientation, need)
     media_type = embedded.media_type if embedded.media_type.startswith("image/x-") else "image/x-dcraw"
-    return replace(embedded.facts(media_type, picture.size), raw=True), picture
+    return replace(embedded.facts(media_type, turned(size, orientation)), raw=True), picture
 
 
 def _size(sizes: rawpy.ImageSizes) -> Size:
@@ -39,7 +41,7 @@ def _size(sizes: rawpy.ImageSizes) -> Size:
     return round(width * max(sizes.pixel_aspect, 1)), round(height / min(sizes.pixel_aspect, 1))
 
 
-def _embedded_preview(raw: rawpy.RawPy, size: Size, need: Need) -> Picture | None:
+def _embedded_preview(raw: rawpy.RawPy, size: Size, orientation: int, need: Need) -> Picture | None:
     with suppress(rawpy.LibRawNonFatalError, rawpy.LibRawIOError, OSError, Unreadable):
         thumb = raw.extract_thumb()
         if isinstance(thumb.data, bytes):
@@ -49,16 +51,13 @@ def _embedded_preview(raw: rawpy.RawPy, size: Size, need: Need) -> Picture | Non
             preview = Picture(reduced(image, need), image.size)
         if min(preview.stored_size) >= min(need.least(size)):
             # Previews lie as the sensor does, but for the few that were saved upright.
-            turned = (preview.image.width - preview.image.height) * (size[0] - size[1]) < 0
-            if turned:
-                return replace(preview, stored_size=(size[1], size[0]), orientation=1)
-            return replace(preview, stored_size=size, orientation=_ORIENTATIONS[raw.sizes.flip])
+            upright = (preview.image.width - preview.image.height) * (size[0] - size[1]) < 0
+            return replace(preview, orientation=1 if upright else orientation)
     return None
 
 
-def _developed(raw: rawpy.RawPy, size: Size, need: Need) -> Picture:
+def _developed(raw: rawpy.RawPy, size: Size, orientation: int, need: Need) -> Picture:
     check_memory(size, _BYTES_PER_PIXEL)
-    orientation = _ORIENTATIONS[raw.sizes.flip]
     # At half size each 2 × 2 cell of the mosaic is one pixel, and nothing has to be interpolated.
     pixels = raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0, gamma=(2.4, 12.92))
     return Picture(reduced(Image.fromarray(pixels.squeeze()), need), size, orientation)

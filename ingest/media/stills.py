@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from PIL import AvifImagePlugin, ExifTags, Image, ImageFile, JpegImagePlugin
+from PIL import AvifImagePlugin, ExifTags, Image, ImageFile, JpegImagePlugin, PngImagePlugin
 
 from ingest.media.colour import ADOBE_RGB, Coding, Space
 from ingest.media.embedded import Embedded
@@ -17,6 +17,7 @@ from ingest.record import Facts, Unreadable
 
 Image.MAX_IMAGE_PIXELS = None  # Pillow's guard stops at 179 megapixels; ingest.media.limits takes its place
 AvifImagePlugin.DEFAULT_MAX_THREADS = 1
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # an editor's XMP can outgrow the default megabyte
 
 _MEDIA_TYPES = {"HEIF": "image/heic"}
 # These decoders hold their own copies of the picture beside Pillow's four bytes a pixel.
@@ -56,8 +57,10 @@ def _load(data: bytes, format_name: str, need: Need) -> Picture:
     check_pixels(size)
     if isinstance(image, JpegImagePlugin.JpegImageFile):
         _draft_jpeg(image, need)
-    elif format_name == "HEIF" and image.draft(None, need.least(size)) and _is_blank(image):
-        image = Image.open(io.BytesIO(data), formats=[format_name])  # the embedded thumbnail is a placeholder
+    elif format_name == "HEIF":
+        if small := _small_heif(image, data, need):
+            return Picture(reduced(small, need), size, space=_space(image, data))
+        image = Image.open(io.BytesIO(data), formats=[format_name])  # afresh, as a thumbnail may have been drafted
     check_memory(image.size, _BYTES_PER_PIXEL.get(format_name, 1 if image.mode in ("1", "L", "P") else 4))
     image.load()
     return Picture(reduced(image, need), size, _orientation(image), _space(image, data))
@@ -73,6 +76,20 @@ def _draft_jpeg(image: JpegImagePlugin.JpegImageFile, need: Need) -> None:
     image.draft(None, least if image.width >= 8 * least[0] else need.ideal(image.size))
 
 
+def _small_heif(image: Image.Image, data: bytes, need: Need) -> Image.Image | None:
+    """The embedded thumbnail, unless it is too small or a placeholder; else a quick decode, where there is one."""
+    size = image.size
+    if image.draft(None, need.least(size)) and not _is_blank(image):
+        return image
+    factor = 2 * need.ideal(size)[0] / size[0]
+    if image.mode != "RGB" or factor > 1 / 2:
+        return None
+    from ingest.media import heic
+
+    check_memory(size, _BYTES_PER_PIXEL["HEIF"])
+    return heic.shrunk(data, factor)
+
+
 def _is_blank(image: Image.Image) -> bool:
     """Whether all but a sliver has one brightness, as a decoder leaves the parts it had no data for."""
     return max(image.convert("L").histogram()) > 0.98 * image.width * image.height
@@ -80,7 +97,7 @@ def _is_blank(image: Image.Image) -> bool:
 
 def _orientation(image: Image.Image) -> int:
     """The turn still to be made: none for HEIF and TIFF, which load upright, and the container's for AVIF."""
-    with suppress(SyntaxError, ValueError, struct.error):  # damaged EXIF leaves the picture readable
+    with suppress(Exception):  # damaged EXIF leaves the picture readable
         return image.getexif().get(ExifTags.Base.Orientation, 1)
     return 1
 

@@ -13,6 +13,7 @@ _DATE = re.compile(
     r"(\d{4})(?:[-:/.]?(\d\d?)(?:[-:/.]?(\d\d?)"
     r"(?:[T :]+(\d\d?)[:.](\d\d?)(?:[:.](\d\d?)(?:[.,]\d+)?)?\s*([AP]M)?\s*(\S*).*)?)?)?[ :]*"
 )
+_MAX_DATE_LENGTH = 64
 _FIRST_YEAR = 1826  # of the oldest photograph
 _MAX_OFFSET = timedelta(hours=14)
 _EPOCHS = (datetime(1904, 1, 1), datetime(1970, 1, 1))
@@ -20,7 +21,8 @@ _NUMBER = re.compile(r"(\d+(?:\.\d+)?)(?:/(\d+))?")
 _NOT_TEXT = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 # What cameras and programs write where a caption belongs. Case matters: an owner's "My digital camera" stays.
 _BRANDING = re.compile(
-    r"(\S+ ){0,2}(DIGITAL (STILL )?CAMERA|Digital (Still ?)?Camera|DSC|CSC|CAMERA PICTURES)|<(?i:Digimax|KENOX|Samsung|VLUU).*>"
+    r"(\S+ ){0,2}(DIGITAL (STILL )?CAMERA|Digital (Still ?)?Camera|DSC|CSC|CAMERA PICTURES)"
+    r"|<(?i:Digimax|KENOX|Samsung|VLUU).*>"
     r"|DCIM[\\/].*|(?i:Exif_JPEG\w*)|Created with (The )?GIMP|default|Default|dav|cof|mde|ptr|[rs]?[hs]dr|[0-9a-f]{32,}"
 )
 
@@ -42,9 +44,9 @@ def words(values: Iterable[str]) -> tuple[str, ...]:
 def caption(*candidates: str | None, camera: str | None = None) -> str | None:
     """The first that a person wrote: not blank, not branding, and not just the camera's name."""
     camera_words = set((camera or "").casefold().split())
-    for words_ in filter(None, (text(candidate or "") for candidate in candidates)):
-        if not _BRANDING.fullmatch(words_) and not set(words_.casefold().split()) <= camera_words:
-            return words_
+    for written in filter(None, (text(candidate or "") for candidate in candidates)):
+        if not _BRANDING.fullmatch(written) and not set(written.casefold().split()) <= camera_words:
+            return written
     return None
 
 
@@ -68,7 +70,7 @@ def offset_minutes(value: str) -> int | None:
 
 def stamp(source: str, value: str, offset: str = "", utc: bool = False) -> tuple[Stamp, ...]:
     """The stamp in an EXIF or ISO 8601 date, if it is valid. Parts left out, as XMP allows, take their lowest value."""
-    match = _DATE.fullmatch(text(value) or "")
+    match = _DATE.fullmatch(text(value[:_MAX_DATE_LENGTH]) or "")
     if not match:
         return ()
     year, month, day = (int(part or 1) for part in match.group(1, 2, 3))

@@ -2,9 +2,10 @@
 
 import re
 import struct
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import BinaryIO
 
 import av
@@ -16,7 +17,7 @@ from PIL import ImageStat
 from ingest.media import values
 from ingest.media.colour import Coding
 from ingest.media.limits import MAX_FRAME_PIXELS, check_pixels
-from ingest.media.picture import Need, Picture
+from ingest.media.picture import Need, Picture, Size
 from ingest.media.xmp import read_xmp
 from ingest.record import Claims, Facts, Position, Stamp, Unreadable
 
@@ -48,10 +49,12 @@ _ORIENTATIONS = {
     (0, -1, -1, 0): 7,
     (0, -1, 1, 0): 8,
 }
-_POSTER_TRIES = (0.1, 0.3, 0.6)  # how far in to look when a video opens on a blank frame
-_MAX_FRAMES_AFTER_SEEK = 120
+# Where to look when a video begins with a blank frame: its opening, then the key frames this far in.
+_OPENING_FRAMES = 120
+_POSTER_TRIES = (0.25, 0.5, 0.75)
 _ENOUGH_CONTRAST = 12  # standard deviation of the grey levels
 _APPLE = "com.apple.quicktime."
+_AVCHD_CLOCK = re.compile(rb"MDPM.(?:.{5})*?\x18.(...)\x19(.)(...)", re.DOTALL)  # year and month, day, time
 _ISO_6709 = re.compile(r"([+-]\d+)(\.\d+)?([+-]\d+)(\.\d+)?")
 
 
@@ -67,39 +70,43 @@ def decode(file: BinaryIO, need: Need) -> tuple[Facts, Picture]:
                 raise Unreadable("It holds no video that can be decoded.")
             check_pixels((stream.width, stream.height), MAX_FRAME_PIXELS)
             seconds = container.duration / av.time_base if container.duration else None
-            poster = _poster(container, stream, seconds or 0, need)
-            return _facts(container, stream, seconds, poster), poster
+            stream.codec_context.thread_count = 1
+            opening = islice(_frames(container, stream), _OPENING_FRAMES)
+            first = next(opening, None)
+            if first is None:
+                raise Unreadable("None of its frames can be decoded.")
+            frames = chain([first], _every_tenth(opening), _later_frames(container, stream, seconds))
+            poster = _poster(_picture(frame, stream, need) for frame in frames)
+            return _facts(container, stream, first, poster.size, seconds), poster
     except av.FFmpegError as error:
         raise Unreadable("It is not a photo or video in a known format, or it is damaged or incomplete.") from error
 
 
-def _poster(container: InputContainer, stream: av.VideoStream, seconds: float, need: Need) -> Picture:
-    """The first frame tried that shows something, else the one that shows most."""
-    stream.codec_context.thread_count = 1
+def _poster(pictures: Iterable[Picture]) -> Picture:
+    """The first that shows something, else the one that shows most."""
     tried: list[tuple[float, Picture]] = []
-    for frame in _candidates(container, stream, seconds):
-        picture = _picture(frame, stream, need)
+    for picture in pictures:
         contrast = ImageStat.Stat(picture.image.convert("L")).stddev[0]
         if contrast >= _ENOUGH_CONTRAST:
             return picture
         tried.append((contrast, picture))
-    if not tried:
-        raise Unreadable("None of its frames can be decoded.")
     return max(tried, key=lambda pair: pair[0])[1]
 
 
-def _candidates(container: InputContainer, stream: av.VideoStream, seconds: float) -> Iterator[av.VideoFrame]:
-    yield from islice(_frames(container, stream), 1)
-    for share in _POSTER_TRIES if seconds and stream.time_base else ():
-        target = (stream.start_time or 0) + int(seconds * share / (stream.time_base or 1))
-        frame = None
+def _every_tenth(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """And the last."""
+    while last := deque(islice(frames, 10), maxlen=1):
+        yield last[0]
+
+
+def _later_frames(container: InputContainer, stream: av.VideoStream, seconds: float | None) -> Iterator[av.VideoFrame]:
+    if not seconds or not stream.time_base:
+        return
+    for share in _POSTER_TRIES:
+        target = (stream.start_time or 0) + int(seconds * share / stream.time_base)
         with suppress(av.FFmpegError):
             container.seek(target, stream=stream)
-            for frame in islice(_frames(container, stream), _MAX_FRAMES_AFTER_SEEK):
-                if frame.pts is None or frame.pts >= target:
-                    break
-        if frame is not None:
-            yield frame
+            yield from islice(_frames(container, stream), 1)
 
 
 def _frames(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
@@ -124,7 +131,9 @@ def _orientation(frame: av.VideoFrame) -> int:
     return _ORIENTATIONS.get((round(a / scale), round(b / scale), round(c / scale), round(d / scale)), 1)
 
 
-def _facts(container: InputContainer, stream: av.VideoStream, seconds: float | None, poster: Picture) -> Facts:
+def _facts(
+    container: InputContainer, stream: av.VideoStream, first: av.VideoFrame, size: Size, seconds: float | None
+) -> Facts:
     tags = {key.lower(): value for key, value in (stream.metadata | container.metadata).items()}
 
     def tag(*keys: str) -> str:
@@ -137,6 +146,7 @@ def _facts(container: InputContainer, stream: av.VideoStream, seconds: float | N
         stamps=(
             *values.stamp("quicktime", tag(f"{_APPLE}creationdate")),
             *_video_stamps(tag("creation_time"), tag("date")),
+            *_avchd_stamp(first),
         ),
         position=_position(tag(f"{_APPLE}location.iso6709")) or _position(tag("location")),
         title=values.caption(tag(f"{_APPLE}title", "title"), camera=camera),
@@ -151,7 +161,7 @@ def _facts(container: InputContainer, stream: av.VideoStream, seconds: float | N
     return Facts(
         "video",
         "video/quicktime" if quicktime else _MEDIA_TYPES[container.format.name.partition(",")[0]],
-        *poster.size,
+        *size,
         claims=values.merged(own, in_xmp, offset=values.offset_minutes(tag("com.samsung.android.utc_offset"))),
         duration_seconds=seconds,
         camera=camera,
@@ -163,6 +173,13 @@ def _video_stamps(created: str, day: str) -> tuple[Stamp, ...]:
     """FFmpeg ends UTC times with a Z. An AVI's has none, and is the camera's own clock, as is a `date` tag."""
     stamps = values.stamp("video", created, utc=created.endswith("Z"))
     return stamps + (values.stamp("video", day, utc=day.endswith("Z")) if len(day) > len("YYYY") else ())
+
+
+def _avchd_stamp(frame: av.VideoFrame) -> tuple[Stamp, ...]:
+    """An MTS file has no tags: camcorders put their clock into the frames, in binary-coded decimal."""
+    notes = (bytes(data) for data in frame.side_data.values() if data.type == SideData.SEI_UNREGISTERED)
+    match = _AVCHD_CLOCK.search(b"".join(notes))
+    return values.stamp("video", f"{match[1].hex()}{match[2].hex()} {match[3].hex(':')}") if match else ()
 
 
 def _position(location: str) -> Position | None:

@@ -14,6 +14,7 @@ from ingest.record import Claims, Unreadable
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 
 _PACKET_HEADER = '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>'  # exiv2 knows a sidecar by it
+_SYNTAX = ("adobe:ns:meta/", "http://www.w3.org/")  # the namespaces of the wrapper, of RDF and of XML
 _TOOLKIT = threading.Lock()  # Adobe's toolkit, inside exiv2, keeps one table of namespaces for the whole process
 
 # Inside a structure, exiv2 keeps the prefixes that the file chose. A region is the first group.
@@ -29,22 +30,25 @@ def read_xmp(packet: bytes) -> Claims:
     encoding = "utf-16" if packet.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
         document = re.sub(r"^<\?xml\s[^>]*>", "", packet.decode(encoding).strip("\0 \t\r\n"))
-        _check(document)
+        has_properties = _check(document)
         data = (_PACKET_HEADER + document).encode()
         with _TOOLKIT:
             sidecar = exiv2.ImageFactory.open(data)
             sidecar.readMetadata()
+            if has_properties and sidecar.xmpData().empty():  # exiv2 only logs that it gave up
+                raise Unreadable("It is not valid XMP: a property is repeated or badly formed.")
             return values.merged(claims(sidecar.xmpData()))
     except (UnicodeError, expat.ExpatError, exiv2.Exiv2Error) as error:
         raise Unreadable(f"It is not valid XMP: {error}.") from error
 
 
-def _check(document: str) -> None:
-    """Refuse what exiv2 would pass over in silence. Behind a packet header no entity can be declared unseen."""
-    depth = 0
+def _check(document: str) -> bool:
+    """Refuse broken or hostile XML before exiv2 sees it. Returns whether it holds any property."""
+    depth, has_properties = 0, False
 
-    def enter(*_: object) -> None:
-        nonlocal depth
+    def enter(name: str, attributes: dict[str, str]) -> None:
+        nonlocal depth, has_properties
+        has_properties |= any(not key.startswith(_SYNTAX) for key in (name, *attributes))
         depth += 1
         if depth > MAX_XMP_DEPTH:
             raise Unreadable(f"Its XML is nested deeper than the limit of {MAX_XMP_DEPTH} levels.")
@@ -60,6 +64,7 @@ def _check(document: str) -> None:
     parser.StartElementHandler, parser.EndElementHandler = enter, leave
     parser.StartDoctypeDeclHandler = refuse_doctype
     parser.Parse(document, True)
+    return has_properties
 
 
 def claims(xmp: exiv2.XmpData, camera: str | None = None) -> Claims:
