@@ -145,10 +145,8 @@ class Embedded:
 
     def _bytes(self, key: str) -> bytes:
         datum = self._find(key)
-        buffer = bytearray(0 if datum is None else datum.size())
-        if datum is not None and buffer:
-            datum.value().copy(buffer, self._byte_order)
-        return bytes(buffer)
+        value = None if datum is None or not datum.size() else datum.value()
+        return bytes(value.data()) if isinstance(value, exiv2.DataValue | exiv2.StringValueBase) else b""
 
     def _windows_text(self, name: str) -> str:
         return self._bytes(f"Image.{name}").decode("utf-16-le", "ignore")

@@ -10,6 +10,7 @@ MAX_STILL_BYTES = 2 * GIB  # videos are streamed, and may have any size
 MAX_DECODE_BYTES = 2 * GIB  # the memory for a picture that cannot be decoded small
 MAX_ADDRESS_SPACE_BYTES = 6 * GIB  # of a decoding process: the last resort, for files whose headers lie
 MAX_XMP_DEPTH = 100  # nested elements
+MAX_XMP_NAMES = 5_000  # different property names; exiv2's time grows with their square
 
 
 def check_pixels(size: tuple[int, int], limit: int = MAX_PIXELS) -> None:

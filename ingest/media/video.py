@@ -177,7 +177,7 @@ def _video_stamps(created: str, day: str) -> tuple[Stamp, ...]:
 
 def _avchd_stamp(frame: av.VideoFrame) -> tuple[Stamp, ...]:
     """An MTS file has no tags: camcorders put their clock into the frames, in binary-coded decimal."""
-    notes = (bytes(data) for data in frame.side_data.values() if data.type == SideData.SEI_UNREGISTERED)
+    notes = (bytes(data) for data in frame.side_data[:] if data.type == SideData.SEI_UNREGISTERED)
     match = _AVCHD_CLOCK.search(b"".join(notes))
     return values.stamp("video", f"{match[1].hex()}{match[2].hex()} {match[3].hex(':')}") if match else ()
 

@@ -8,7 +8,7 @@ from xml.parsers import expat
 import exiv2
 
 from ingest.media import values
-from ingest.media.limits import MAX_XMP_DEPTH
+from ingest.media.limits import MAX_XMP_DEPTH, MAX_XMP_NAMES
 from ingest.record import Claims, Unreadable
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
@@ -19,7 +19,7 @@ _TOOLKIT = threading.Lock()  # Adobe's toolkit, inside exiv2, keeps one table of
 
 # Inside a structure, exiv2 keeps the prefixes that the file chose. A region is the first group.
 _REGION = re.compile(
-    r"(Xmp\.(?:mwg-rs\.Regions|MP\.RegionInfo|acdsee-rs\.Regions|iptcExt\.(?:PersonInImageWDetails|ImageRegion))"
+    r"(Xmp\.(?:[^./]+\.Regions|MP\.RegionInfo|iptcExt\.(?:PersonInImageWDetails|ImageRegion))"
     r"(?:/[^/]+)??\[\d+\])/[^/:]+:(\w+)"
 )
 _NAME_FIELDS = ("Name", "PersonDisplayName", "PersonName", "PersonInImage")
@@ -44,11 +44,14 @@ def read_xmp(packet: bytes) -> Claims:
 
 def _check(document: str) -> bool:
     """Refuse broken or hostile XML before exiv2 sees it. Returns whether it holds any property."""
-    depth, has_properties = 0, False
+    depth = 0
+    names: set[str] = set()
 
     def enter(name: str, attributes: dict[str, str]) -> None:
-        nonlocal depth, has_properties
-        has_properties |= any(not key.startswith(_SYNTAX) for key in (name, *attributes))
+        nonlocal depth
+        names.update(key for key in (name, *attributes) if not key.startswith(_SYNTAX))
+        if len(names) > MAX_XMP_NAMES:
+            raise Unreadable(f"It has more than the limit of {MAX_XMP_NAMES:,} different properties.")
         depth += 1
         if depth > MAX_XMP_DEPTH:
             raise Unreadable(f"Its XML is nested deeper than the limit of {MAX_XMP_DEPTH} levels.")
@@ -64,7 +67,7 @@ def _check(document: str) -> bool:
     parser.StartElementHandler, parser.EndElementHandler = enter, leave
     parser.StartDoctypeDeclHandler = refuse_doctype
     parser.Parse(document, True)
-    return has_properties
+    return bool(names)
 
 
 def claims(xmp: exiv2.XmpData, camera: str | None = None) -> Claims:

@@ -67,8 +67,9 @@ def test_named_faces_are_people_and_other_regions_are_not(mwg):
         (b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]>' + xmp("<dc:title>&b;</dc:title>"), "document type"),
         (xmp("<dc:a>" * 5000 + "</dc:a>" * 5000), "nested deeper"),
         (xmp("<xmp:Rating>1</xmp:Rating><xmp:Rating>2</xmp:Rating>"), "repeated"),
+        (xmp("".join(f"<dc:a{n}/>" for n in range(6000))), "different properties"),
     ],
-    ids=["empty", "cut short", "not Unicode", "entities", "deep", "said twice"],
+    ids=["empty", "cut short", "not Unicode", "entities", "deep", "said twice", "wide"],
 )
 def test_broken_xml_is_refused_with_a_reason(packet, reason):
     with pytest.raises(Unreadable, match=reason):
