@@ -1,0 +1,123 @@
+"""Concept adjustment: turns a photo's raw detector scores into a few logically consistent concepts.
+
+After Jiang, "Web-scale Multimedia Search". For raw scores d it minimises
+
+    ½‖v − d‖² + αβ‖v‖₁ + (1 − α)β Σ_g √|g| ‖v_g‖₂,    v ≥ 0,    v_parent ≥ v_child.
+
+Each group g is a whole tree of the hierarchy, so the trees are independent and each is solved exactly by a
+projection followed by two shrinkages. Exclusions are not convex and are settled greedily.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+Scores = dict[int, float]
+
+
+class Adjuster:
+    """`parents[i]` is -1 for a root, and a parent is numbered before its children.
+
+    A larger `beta` keeps fewer concepts; `alpha` = 1 is the plain lasso. Scores come one per concept, with NaN for a
+    concept that has no detector and takes its best child's score.
+    """
+
+    def __init__(
+        self, parents: Sequence[int], exclusions: Sequence[tuple[int, int]], alpha: float = 0.95, beta: float = 0.1
+    ) -> None:
+        self._parents = list(parents)
+        self._roots: list[int] = []
+        self._children: list[list[int]] = [[] for _ in parents]
+        for concept, parent in enumerate(parents):
+            if parent >= concept:
+                raise ValueError(f"Concept {concept} must be numbered after its parent, {parent}.")
+            self._roots.append(concept if parent < 0 else self._roots[parent])
+            if parent >= 0:
+                self._children[parent].append(concept)
+        self._opposites: list[set[int]] = [set() for _ in parents]
+        for one, other in exclusions:
+            self._opposites[one].add(other)
+            self._opposites[other].add(one)
+        self._threshold = alpha * beta
+        self._penalties = {root: (1 - alpha) * beta * math.sqrt(size) for root, size in Counter(self._roots).items()}
+
+    def adjust(self, scores: np.ndarray) -> Scores:
+        """The surviving concepts, scaled back to their raw sum and capped at 1."""
+        solution = self.solve(scores)
+        if not solution:
+            return {}
+        scale = sum(self._raw(scores, concept) for concept in solution) / sum(solution.values())
+        return {concept: min(1.0, value * scale) for concept, value in solution.items()}
+
+    def solve(self, scores: np.ndarray) -> Scores:
+        """The non-zero entries of the minimiser, before rescaling."""
+        trees = self._candidates(scores)
+        solution: Scores = {}
+        for root, raw in trees.items():
+            solution |= self._solve_tree(root, raw)
+        while (loser := self._excluded(solution)) is not None:
+            root = self._roots[loser]
+            for concept in trees[root]:
+                solution.pop(concept, None)
+            trees[root] = self._without(trees[root], loser)
+            solution |= self._solve_tree(root, trees[root])
+        return solution
+
+    def _raw(self, scores: np.ndarray, concept: int) -> float:
+        score = scores.item(concept)
+        if math.isnan(score):
+            return max((self._raw(scores, child) for child in self._children[concept]), default=0.0)
+        return score
+
+    def _candidates(self, scores: np.ndarray) -> dict[int, Scores]:
+        """By root, the concepts above the threshold and their ancestors. All others are zero in the minimiser."""
+        trees: dict[int, Scores] = defaultdict(dict)
+        for concept in np.flatnonzero(scores > self._threshold).tolist():
+            tree = trees[self._roots[concept]]
+            while concept >= 0 and concept not in tree:
+                tree[concept] = self._raw(scores, concept)
+                concept = self._parents[concept]
+        return trees
+
+    def _solve_tree(self, root: int, raw: Scores) -> Scores:
+        shrunk = {
+            concept: mean - self._threshold
+            for mean, members in self._pool(raw)
+            if mean > self._threshold
+            for concept in members
+        }
+        norm, penalty = math.hypot(*shrunk.values()), self._penalties[root]
+        return {concept: value * (1 - penalty / norm) for concept, value in shrunk.items()} if norm > penalty else {}
+
+    def _pool(self, raw: Scores) -> list[tuple[float, list[int]]]:
+        """Isotonic regression on a tree, as blocks of concepts that share their mean score."""
+        below: dict[int, list[tuple[float, list[int]]]] = defaultdict(list)
+        for concept in sorted(raw, reverse=True):
+            # A block's mean is at least that of any block under it, so in order of mean, none is taken too early.
+            mean, members, blocks = raw[concept], [concept], sorted(below[concept])
+            while blocks and blocks[-1][0] > mean:
+                higher, joining = blocks.pop()
+                members += joining
+                mean += (higher - mean) * len(joining) / len(members)
+            below[self._parents[concept]] += [*blocks, (mean, members)]
+        return below[-1]
+
+    def _excluded(self, solution: Scores) -> int | None:
+        """The weaker side of the conflict with the strongest winner, so that a loser never removes anything."""
+        conflicts = [
+            (value, -concept, other)
+            for concept, value in solution.items()
+            for other in self._opposites[concept]
+            if other in solution
+        ]
+        return max(conflicts)[2] if conflicts else None
+
+    def _without(self, raw: Scores, concept: int) -> Scores:
+        """The tree less one concept and its descendants."""
+        removed = {concept}
+        for other in sorted(raw):
+            if self._parents[other] in removed:
+                removed.add(other)
+        return {other: score for other, score in raw.items() if other not in removed}
