@@ -1,0 +1,1 @@
+"""Self-paced learning against batch training."""
