@@ -1,0 +1,191 @@
+"""When a shot was taken: which source to believe, and in which zone."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+
+from ingest.record import Position, Source, Stamp
+
+# In order of trust. An export's time counts only where it corrects the file's or the file has none.
+SOURCES = (
+    "owner",
+    "xmp_sidecar",
+    "takeout",
+    "icloud",
+    "exif",
+    "quicktime",
+    "xmp",
+    "iptc",
+    "exif_digitized",
+    "xmp_created",
+    "video",
+    "gps",
+    "filename",
+    "exif_modified",
+    "modified",
+)
+_RANK = {source: rank for rank, source in enumerate(SOURCES)}
+_DAY = timedelta(days=1)
+_EPOCH = datetime(1970, 1, 1)
+_ZERO_DAYS = (date(1904, 1, 1), date(1970, 1, 1))  # what a zero reads as in QuickTime and in Unix
+_FIRST_YEAR = 1826  # of the oldest photograph
+
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {name[:end]: at for at, name in enumerate(_MONTHS.split(), 1) for end in (3, 4, None)}
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_MONTH = rf"(?<![a-z])(?P<month>{'|'.join(_MONTH_NUMBERS)})\.?"
+_DAYS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?<!\d){_YEAR}(?P<gap>[-_.: ])(?P<month>\d\d)(?P=gap)(?P<day>\d\d)(?!\d)",
+        rf"(?<!\d){_YEAR}[-.年] ?(?P<month>\d\d?)[-.月] ?(?P<day>\d\d?)(?!\d)日?",
+        # Run together, it must open a word or follow letters alone, and be followed by a time or by no digit.
+        rf"(?<![a-z\d])[a-z]*{_YEAR}(?P<month>\d\d)(?P<day>\d\d)"
+        r"(?=(?:(?:[01]\d|2[0-3])[0-5]\d[0-5]\d(?:\d{3})?)?(?![a-z\d])|t\d)",
+        rf"(?<![\d.])(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}(?!\d)",
+        rf"(?<!\d)(?P<day>1[3-9]|[23]\d)(?P<gap>[-_])(?P<month>\d\d)(?P=gap){_YEAR}(?!\d)",
+        rf"(?<!\d)(?P<month>\d\d)(?P<gap>[-_])(?P<day>1[3-9]|[23]\d)(?P=gap){_YEAR}(?!\d)",
+        rf"{_MONTH}[-_ ](?P<day>\d\d?)(?:st|nd|rd|th)?(?:, ?|[-_ ]){_YEAR}(?!\d)",
+        rf"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[-_ ]?{_MONTH},?[-_ ]?{_YEAR}(?!\d)",
+    )
+]
+# The words between a day and its time are "at" in some language, or a mark of the half of the day.
+_BEFORE_TIME = r"[-_,.\s]{0,3}(?:[^\W\d_]{1,5}\.?[-_\s]){0,2}(?:t|[上下]午|午[前後])?"
+_TIMES = [
+    re.compile(_BEFORE_TIME + pattern + r"(?:[-_\s]?[ap]\.?\s?m(?![a-z]))?")
+    for pattern in (
+        r"(?P<hour>\d\d?)[-_.:h ](?P<minute>\d\d)[-_.:m ](?P<second>\d\d)(?!\d)",
+        r"(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)(?:\d{2,3})?(?!\d)",
+        r"(?P<hour>\d\d?)[.:h](?P<minute>\d\d)(?P<second>)(?!\d)",
+    )
+]
+_AFTERNOON = re.compile(r"p\.?\s?m$|下午|午後|오후")
+_MORNING = re.compile(r"a\.?\s?m$|上午|午前|오전")
+_MILLISECONDS = re.compile(r"(?:fb_img_|mmexport|wx_camera_|img_|vid_)?(1[3-9]\d{11})(?:\(\d+\))?")
+# Serial numbers that sometimes spell a date: a UUID, and the names that Flickr and Facebook give.
+_SERIAL = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|^\d+_[\da-f]{10}(?![\da-z])|^\d+(?:_\d+){2,}_[no]\b")
+
+
+def choose(sources: Sequence[Source], position: Position | None) -> tuple[datetime, str]:
+    """When the shot that these files hold was taken, on the photographer's clock, and which source says so."""
+    # A Live Photo's clip speaks only where its still has nothing better than the time of its last edit.
+    lead = sources[0].facts.kind
+    ranked = [
+        ((_RANK[stamp.source] > _RANK["filename"], source.facts.kind != lead, _RANK[stamp.source]), stamp)
+        for source in sources
+        for stamp in (*(source.outside.xmp.stamps if source.outside.xmp else ()), *own_stamps(source))
+    ]
+    stamps = [stamp for _, stamp in sorted(ranked, key=lambda pair: pair[0])]
+    offset = next((stamp.offset_minutes for stamp in stamps if stamp.offset_minutes is not None), None)
+    exports = (export_stamp(source) for source in sorted(sources, key=lambda source: source.facts.kind != lead))
+    stamp, export = next(iter(stamps), None), next(filter(None, exports), None)
+
+    if stamp is None:
+        stamp = export or _modified([source for source in sources if source.facts.kind == lead])
+    taken = _on_the_clock(stamp, offset, position)
+    if export and _RANK[export.source] < _RANK[stamp.source]:
+        exported = _on_the_clock(export, offset, position)
+        corrected = abs(exported - taken.replace(tzinfo=taken.tzinfo or UTC)) > _DAY
+        day_only = stamp.source == "filename" and stamp.time.endswith("T00:00:00")
+        if corrected or (day_only and exported.date() == taken.date()):
+            return exported, export.source
+    return taken, stamp.source
+
+
+def own_stamps(source: Source) -> list[Stamp]:
+    """The dates in a file and in its name, the most trusted first."""
+    named = name_stamp(os.path.basename(source.path))
+    return sorted([*source.facts.claims.stamps, *([named] if named else [])], key=lambda stamp: _RANK[stamp.source])
+
+
+def export_stamp(source: Source) -> Stamp | None:
+    return next(iter(source.outside.export.stamps), None) if source.outside.export else None
+
+
+def localise(wall: datetime, position: Position | None) -> datetime:
+    """A naive time with the offset of the position's zone on that day, where that is known. The clock is not moved."""
+    zone = None if wall.tzinfo else _zone(position)
+    return wall.replace(tzinfo=_fixed(wall.replace(tzinfo=zone))) if zone else wall
+
+
+def name_stamp(name: str) -> Stamp | None:
+    """The date, and the time if there is one, that a file's name spells."""
+    stem = os.path.splitext(name)[0].lower()
+    if counted := _MILLISECONDS.fullmatch(stem):
+        return epoch_stamp("filename", int(counted[1]) / 1000)
+    for moment, timed in _written(_SERIAL.sub("", stem)):
+        if stamp := _stamp("filename", moment, utc=timed and stem.startswith("pxl_")):
+            return stamp
+    return None
+
+
+def written_stamp(source: str, words: str) -> Stamp | None:
+    """A UTC time that is written out, such as "Saturday June 4,2022 1:11 PM GMT"."""
+    return next((_stamp(source, moment, utc=True) for moment, _ in _written(words[:100].lower())), None)
+
+
+def epoch_stamp(source: str, seconds: float) -> Stamp | None:
+    """The time that is `seconds` after the start of 1970, if a photo can have been taken then."""
+    return _stamp(source, _EPOCH + timedelta(seconds=seconds), utc=True) if abs(seconds) < 1e10 else None
+
+
+def _stamp(source: str, moment: datetime, utc: bool) -> Stamp | None:
+    possible = _FIRST_YEAR <= moment.year <= date.today().year + 1 and moment.date() not in _ZERO_DAYS
+    return Stamp(source, moment.isoformat(timespec="seconds"), utc) if possible else None
+
+
+def _written(words: str) -> Iterator[tuple[datetime, bool]]:
+    """Each date in lower-case `words`, and whether a time of day follows it."""
+    if "19" not in words and "20" not in words:
+        return
+    for pattern in _DAYS:
+        for found in pattern.finditer(words):
+            month = _MONTH_NUMBERS.get(found["month"]) or int(found["month"])
+            try:
+                day = datetime(int(found["year"]), month, int(found["day"]))
+            except ValueError:
+                continue
+            time = _time_of_day(words[found.end() :])
+            yield day + (time or timedelta()), time is not None
+
+
+def _time_of_day(words: str) -> timedelta | None:
+    found = next(filter(None, (pattern.match(words) for pattern in _TIMES)), None)
+    if not found:
+        return None
+    hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+    if hour <= 12 and _AFTERNOON.search(found[0]):
+        hour = hour % 12 + 12
+    elif hour == 12 and _MORNING.search(found[0]):
+        hour = 0
+    return timedelta(hours=hour, minutes=minute, seconds=second) if hour < 24 and max(minute, second) < 60 else None
+
+
+def _modified(sources: Sequence[Source]) -> Stamp:
+    """Copying only makes a modification time later, so the earliest is the best guess."""
+    stamps = filter(None, (epoch_stamp("modified", source.modified) for source in sources))
+    return min(stamps, key=lambda stamp: stamp.time, default=Stamp("modified", _EPOCH.isoformat(), utc=True))
+
+
+def _on_the_clock(stamp: Stamp, file_offset: int | None, position: Position | None) -> datetime:
+    moment = datetime.fromisoformat(stamp.time)
+    offset = file_offset if stamp.utc and stamp.offset_minutes is None else stamp.offset_minutes
+    recorded = None if offset is None else timezone(timedelta(minutes=offset))
+    if not stamp.utc:
+        return localise(moment.replace(tzinfo=recorded), position)
+    moment = moment.replace(tzinfo=UTC)
+    return moment.astimezone(_fixed(moment.astimezone(recorded or _zone(position))))  # None is the computer's zone
+
+
+def _fixed(moment: datetime) -> timezone:
+    """The offset at `moment`, in whole minutes: before standard time, zones have seconds that ISO 8601 cannot write."""
+    return timezone(timedelta(minutes=round((moment.utcoffset() or timedelta()).total_seconds() / 60)))
+
+
+def _zone(position: Position | None) -> tzinfo | None:
+    if position is None:
+        return None
+    from ingest.places import zone_at
+
+    return zone_at(position)
