@@ -12,7 +12,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("MEMEXQA_CACHE") or user_cache_path("memexqa", appauthor=False))
 
 
-def built_once(name: str, build: Callable[[Path], None]) -> Path:
+def built_once(name: str, build: Callable[[Path], object]) -> Path:
     """The cache's folder `name`. If it is missing, `build` fills it first; no process ever sees it half made."""
     folder = cache_folder() / name
     if folder.is_dir():

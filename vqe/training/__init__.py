@@ -1,0 +1,1 @@
+"""Commands that rebuild the files in vqe/data. Using MemexQA needs none of them."""

@@ -1,0 +1,82 @@
+"""The concepts that photos are tagged with: their names, synonyms, hierarchy and exclusions."""
+
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+
+from vqe.words import stem, words
+
+CONCEPTS = Path(__file__).parent / "data" / "concepts.txt"
+
+
+@dataclass
+class Vocabulary:
+    """Concepts are numbered in the file's order, so a parent comes before its children."""
+
+    names: list[str] = field(default_factory=list)
+    sections: list[str] = field(default_factory=list)
+    parents: list[int] = field(default_factory=list)  # -1 for a root
+    exclusions: list[tuple[int, int]] = field(default_factory=list)
+    numbers: dict[str, int] = field(default_factory=dict)  # by name and by synonym
+
+    def find(self, text: str) -> int | None:
+        """The concept that `text` names. An exact spelling wins over a plural: "glasses" are not drinking glasses."""
+        said = words(text)
+        said = said[1:] if said[:1] in (["a"], ["an"], ["the"]) else said
+        exact, stemmed = self._spellings
+        found = exact.get(tuple(said), stemmed.get(tuple(map(stem, said))))
+        return self._activity(said[0]) if found is None and len(said) == 1 else found
+
+    def names_activity(self, verb: str) -> bool:
+        return any(form in self.stems for form in _gerunds(verb))
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        """Of every word in a name."""
+        return frozenset(word for spelling in self._spellings[1] for word in spelling)
+
+    @cached_property
+    def _spellings(self) -> tuple[dict[tuple[str, ...], int], dict[tuple[str, ...], int]]:
+        exact = {tuple(words(name)): number for name, number in self.numbers.items()}
+        return exact, {tuple(map(stem, spelling)): number for spelling, number in reversed(exact.items())}
+
+    def _activity(self, verb: str) -> int | None:
+        found = (self.numbers.get(form) for form in _gerunds(verb))
+        return next((n for n in found if n is not None and self.sections[n] == "activities"), None)
+
+
+def _gerunds(verb: str) -> list[str]:
+    """What "hike", "hikes", "hiked" or "swim" may be with -ing."""
+    root = verb.removesuffix("s").removesuffix("ed").removesuffix("e")
+    return [f"{root}ing", f"{root}{root[-1:]}ing"] if len(root) > 2 else []
+
+
+def parse_vocabulary(text: str) -> Vocabulary:
+    """Reads the format that the head of concepts.txt describes."""
+    vocabulary, section = Vocabulary(), ""
+    lineage: list[int] = []
+    excluded: list[tuple[int, str]] = []
+    for line in text.splitlines():
+        entry = line.strip()
+        if entry.startswith("["):
+            section = entry.strip("[]")
+        elif entry and not entry.startswith("#"):
+            spellings, _, opposites = entry.partition("!")
+            names, number = _listed(spellings.replace(":", ",")), len(vocabulary.names)
+            lineage = [*lineage[: line.index(entry) // 2], number]
+            vocabulary.names.append(names[0])
+            vocabulary.sections.append(section)
+            vocabulary.parents.append(lineage[-2] if len(lineage) > 1 else -1)
+            vocabulary.numbers |= dict.fromkeys(names, number)
+            excluded += [(number, name) for name in _listed(opposites)]
+    vocabulary.exclusions = [(number, vocabulary.numbers[name]) for number, name in excluded]
+    return vocabulary
+
+
+def _listed(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+@cache
+def read_vocabulary() -> Vocabulary:
+    return parse_vocabulary(CONCEPTS.read_text(encoding="utf-8"))
