@@ -28,7 +28,7 @@ SOURCES = (
 _RANK = {source: rank for rank, source in enumerate(SOURCES)}
 _DAY = timedelta(days=1)
 _EPOCH = datetime(1970, 1, 1)
-_ZERO_DAYS = (date(1904, 1, 1), date(1970, 1, 1))  # what a zero reads as in QuickTime and in Unix
+_ZEROS = (datetime(1904, 1, 1), _EPOCH)  # what a zero reads as in QuickTime and in Unix, give or take a zone
 _FIRST_YEAR = 1826  # of the oldest photograph
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -51,13 +51,13 @@ _DAYS = [
     )
 ]
 # The words between a day and its time are "at" in some language, or a mark of the half of the day.
-_BEFORE_TIME = r"[-_,.\s]{0,3}(?:[^\W\d_]{1,5}\.?[-_\s]){0,2}(?:t|[上下]午|午[前後])?"
+_AT = r"(?:[^\W\d_]{1,5}(?:\.|\(s\))?[-_\s]){0,2}(?:t|[上下]午|午[前後])?"
 _TIMES = [
-    re.compile(_BEFORE_TIME + pattern + r"(?:[-_\s]?[ap]\.?\s?m(?![a-z]))?")
+    re.compile(rf"[-_,.\s]{{0,3}}{pattern}(?:[-_\s]?[ap]\.?\s?m(?![a-z]))?")
     for pattern in (
-        r"(?P<hour>\d\d?)[-_.:h ](?P<minute>\d\d)[-_.:m ](?P<second>\d\d)(?!\d)",
-        r"(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)(?:\d{2,3})?(?!\d)",
-        r"(?P<hour>\d\d?)[.:h](?P<minute>\d\d)(?P<second>)(?!\d)",
+        _AT + r"(?P<hour>\d\d?)[-_.:h ](?P<minute>\d\d)[-_.:m ](?P<second>\d\d)(?!\d)",
+        r"t?(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)(?:\d{3})?(?!\d)",
+        _AT + r"(?P<hour>\d\d?)[.:h](?P<minute>\d\d)(?P<second>)(?!\d)",
     )
 ]
 _AFTERNOON = re.compile(r"p\.?\s?m$|下午|午後|오후")
@@ -131,7 +131,9 @@ def epoch_stamp(source: str, seconds: float) -> Stamp | None:
 
 
 def _stamp(source: str, moment: datetime, utc: bool) -> Stamp | None:
-    possible = _FIRST_YEAR <= moment.year <= date.today().year + 1 and moment.date() not in _ZERO_DAYS
+    possible = _FIRST_YEAR <= moment.year <= date.today().year + 1 and all(
+        abs(moment - zero) >= _DAY for zero in _ZEROS
+    )
     return Stamp(source, moment.isoformat(timespec="seconds"), utc) if possible else None
 
 

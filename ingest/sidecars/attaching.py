@@ -77,10 +77,11 @@ def _xmp(media: Sequence[str], sidecars: Mapping[str, Sidecar]) -> dict[str, Cla
 def _takeout_albums(folders: set[str], sidecars: Mapping[str, Sidecar]) -> dict[str, tuple[Album, ...]]:
     """Each folder's albums: by its own album files, or by those of the same folder in another part."""
     files = grouped(sidecars, dirname)
-    return {
-        folder: tuple(dict.fromkeys(album for path in files.get(folder, sidecars) if (album := sidecars[path].album)))
-        for folder in folders
-    }
+    albums = {}
+    for folder in folders:
+        paths = files.get(folder) or (sidecars if takeout_folder(folder) else ())
+        albums[folder] = tuple(dict.fromkeys(album for path in paths if (album := sidecars[path].album)))
+    return albums
 
 
 def _is_bin(folder: str) -> bool:
@@ -103,15 +104,13 @@ def _icloud_albums(media: Sequence[str], sidecars: Mapping[str, Sidecar]) -> dic
         return {}
     exactly = grouped(media, lambda path: composed(basename(path)))
     loosely = grouped(media, lambda path: fold(basename(path)))
-    albums = defaultdict(list)
+    albums: dict[str, dict[Album, None]] = defaultdict(dict)
     for sidecar in sidecars.values():
-        listed = {
-            path for entry in sidecar.entries for path in exactly.get(entry.name) or loosely.get(fold(entry.name), ())
-        }
-        for path in listed:
-            if sidecar.album and sidecar.album not in albums[path]:
-                albums[path].append(sidecar.album)
-    return albums
+        for name in {entry.name for entry in sidecar.entries}:
+            for path in exactly.get(name) or loosely.get(fold(name), []):
+                if sidecar.album:
+                    albums[path][sidecar.album] = None
+    return {path: list(listed) for path, listed in albums.items()}
 
 
 def _only_one_listed(albums: Mapping[str, list[Album]], *titles: str) -> set[str]:

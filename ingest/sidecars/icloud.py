@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ingest.dates import written_stamp
+from ingest.formats import MEDIA_SUFFIXES
 from ingest.record import Album, Claims, Unreadable
 from ingest.sidecars.names import fold, text
 from ingest.sidecars.record import Entry, Sidecar
@@ -14,21 +15,25 @@ from ingest.sidecars.record import Entry, Sidecar
 _DETAILS_FILE = re.compile(r"photo[\s_-]*details")
 _NAME_HEADERS = ("imgname", "imagename", "images")  # exports differ
 _YES = ("yes", "true", "1")
+_SPREADSHEET_DATE = re.compile(r"\s*\d\d?[-/]\d\d?[-/]\d")
 
 
 def may_be_list(path: str) -> bool:
-    """Whether a CSV file is one of the export's lists, judged without reading more than its first line."""
-    if _named_details(path):
+    """Whether a CSV file is one of the export's lists, judged by its name and its first lines."""
+    if _DETAILS_FILE.match(fold(os.path.basename(path))):
         return True
     with open(path, "rb") as file:
-        header = _header(file.readline(1024))
-    return "originalcreationdate" in header or (_in_albums(path) and any(name in header for name in _NAME_HEADERS))
+        words = re.findall(r"\.?[a-z\d]+", file.read(1024).decode("ascii", "ignore").replace("\0", "").lower())
+    if _in_albums(path):
+        return not MEDIA_SUFFIXES.isdisjoint(words)
+    return "imgname" in words and "originalcreationdate" in words
 
 
 def parse(path: str, content: bytes) -> Sidecar | None:
     try:
-        rows = _rows(content.decode("utf-8-sig"))
-        if _in_albums(path):
+        is_album = _in_albums(path)
+        rows = _rows(content.decode("utf-8-sig"), one_column=is_album)
+        if is_album:
             return _album(path, rows)
         entries = tuple(map(_details, rows))
     except UnicodeDecodeError:
@@ -38,23 +43,17 @@ def parse(path: str, content: bytes) -> Sidecar | None:
     return Sidecar("icloud_details", entries) if entries else None
 
 
-def _named_details(path: str) -> bool:
-    return bool(_DETAILS_FILE.match(fold(os.path.basename(path))))
-
-
 def _in_albums(path: str) -> bool:
     return fold(os.path.basename(os.path.dirname(path))) == "albums"
 
 
-def _header(line: bytes) -> str:
-    return line.decode("ascii", "ignore").lower()
-
-
-def _rows(content: str) -> Iterator[dict[str, str]]:
+def _rows(content: str, one_column: bool) -> Iterator[dict[str, str]]:
     """Each row that names a file, by lower-case header, with the file's name under "name"."""
     lines = (row for row in csv.reader(io.StringIO(content, newline=""), strict=True) if any(row))
     header = [cell.strip().lower() for cell in next(lines, [])]
     header = ["name" if cell in _NAME_HEADERS else cell for cell in header]
+    if one_column and len(header) == 1:  # whatever it is called; a name with a comma may stand unquoted
+        header, lines = ["name"], ([",".join(cells)] for cells in lines)
     if header and "name" not in header:
         raise Unreadable("This list has no imgName column. Its first line must name its columns, with commas between.")
     for cells in lines:
@@ -67,7 +66,10 @@ def _details(row: dict[str, str]) -> Entry:
     def says(column: str) -> bool:
         return row.get(column, "").strip().lower() in _YES
 
-    stamp = written_stamp("icloud", row.get("originalcreationdate", ""))
+    taken = row.get("originalcreationdate", "")
+    stamp = written_stamp("icloud", taken)
+    if stamp is None and _SPREADSHEET_DATE.match(taken):
+        raise Unreadable(f"The date {taken[:30]!r} may put the day or the month first. Unpack this list again.")
     claims = Claims(stamps=(stamp,) if stamp else (), favourite=says("favorite"))
     return Entry(row["name"], claims, left_out=says("hidden") or says("deleted"))
 

@@ -28,10 +28,7 @@ def split_sidecar_name(name: str) -> tuple[str, str]:
 
 def find(media: Sequence[str], sidecars: Mapping[str, Entry]) -> dict[str, Entry]:
     """The entry for each media path that has one. An edited copy shares its original's."""
-    offers = [
-        Offer(os.path.dirname(path), entry, *split_sidecar_name(os.path.basename(path)))
-        for path, entry in sorted(sidecars.items())
-    ]
+    offers = [_offer(path, entry) for path, entry in sorted(sidecars.items())]
     found = match(media, offers, _rules(offers))
     originals = {path: _original(path) for path in media if path not in found}
     originals = {path: original for path, original in originals.items() if original != path}
@@ -39,6 +36,14 @@ def find(media: Sequence[str], sidecars: Mapping[str, Entry]) -> dict[str, Entry
     other_format = Rule(_stem_and_kind, lambda offer: _stem_and_kind(_numbered(_full_name(offer), offer.number)))
     shared = match(originals.values(), offers, [*_rules(offers), other_format])
     return found | {path: shared[original] for path, original in originals.items() if original in shared}
+
+
+def _offer(path: str, entry: Entry) -> Offer:
+    directory, name = os.path.split(path)
+    body, number = split_number(name[: -len(".json")])
+    if _loose(entry.name).startswith(_loose(body)):  # then even a final ".s" is the photo's own, and no supplement
+        return Offer(directory, entry, body, number)
+    return Offer(directory, entry, *split_sidecar_name(name))
 
 
 def _rules(offers: list[Offer]) -> Iterator[Rule]:

@@ -32,8 +32,10 @@ _CAPTURE_SOURCES = ("exif", "quicktime", "xmp", "iptc")  # an editor leaves thes
 _APPLE_EDIT = re.compile(r"^img_e(?=\d{4})")
 _PIXEL = re.compile(r"(pxl_\d{8}_\d{9})((?:\.(?!burst)[a-z_]+(?:-0[12])?)+)")
 # What downloaders and file managers add to the name of a clip, or of another size or copy of the same picture.
-_DECORATION = re.compile(r"(?<=.)(?:_hevc(?![a-z\d])|(?:[-_](?:original|alternative|medium|thumb)|(?: -)? copy|\.mp)$)")
-_SAVED_AGAIN = re.compile(r"(?<=...{6})~\d$|(?<=.)-enhanced(?:-[a-z]{2})?$")
+_CLIP_MARK = re.compile(r"(?<=.)_hevc(?![a-z\d])")
+_COPY_MARK = re.compile(r"(?<=.)(?:[-_](?:original|alternative|medium|thumb)|(?: -)? copy(?: \d)?|\.mp)$")
+# Android's "~2", which a DOS short name such as HOLIDA~2 is too short for, and Lightroom's "-Enhanced-NR".
+_SAVED_AGAIN = re.compile(r"(?<=.{7})~\d$|(?<=.)-enhanced(?:-[a-z]{2})?$")
 
 _Pair = tuple["_File", "_File"]
 
@@ -61,11 +63,11 @@ def group(sources: Sequence[Source]) -> list[list[Source]]:
 
 def _parse(name: str) -> tuple[str, bool]:
     """A name's stem without its decorations, and whether they mark an edit."""
-    marked = fold(os.path.splitext(name)[0])
+    marked = _CLIP_MARK.sub("", fold(os.path.splitext(name)[0]))
     stem = unedited(marked)
     edited = stem != marked
     stem, number = split_number(stem)
-    stem, saves = _SAVED_AGAIN.subn("", _DECORATION.sub("", stem))
+    stem, saves = _SAVED_AGAIN.subn("", _COPY_MARK.sub("", stem))
     stem, apple_edits = _APPLE_EDIT.subn("img_", stem)
     inner, suffix = os.path.splitext(stem)
     if suffix in MEDIA_SUFFIXES:  # as in IMG_1.HEIC.mov
@@ -189,7 +191,7 @@ def _best(seeker: _File, partners: Iterable[_File]) -> _File | None:
 
 
 def _is_copy_of(a: _File, b: _File) -> bool:
-    subseconds = [(file.facts.subsecond or "").ljust(2, "0")[:2] for file in (a, b) if file.facts.subsecond]
+    subseconds = [file.facts.subsecond.ljust(2, "0")[:2] for file in (a, b) if file.facts.subsecond]
     same_length = abs((a.facts.duration_seconds or 0) - (b.facts.duration_seconds or 0)) <= 1
     return len(set(subseconds)) <= 1 and same_length and not _contradict(a, b) and _look_alike(a, b)
 
