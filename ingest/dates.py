@@ -122,7 +122,8 @@ def name_stamp(name: str) -> Stamp | None:
 
 def written_stamp(source: str, words: str) -> Stamp | None:
     """A UTC time that is written out, such as "Saturday June 4,2022 1:11 PM GMT"."""
-    return next((_stamp(source, moment, utc=True) for moment, _ in _written(words[:100].lower())), None)
+    plain = " ".join(words[:100].lower().split())
+    return next((_stamp(source, moment, utc=True) for moment, _ in _written(plain)), None)
 
 
 def epoch_stamp(source: str, seconds: float) -> Stamp | None:

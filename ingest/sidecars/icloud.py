@@ -49,13 +49,16 @@ def _in_albums(path: str) -> bool:
 
 def _rows(content: str, one_column: bool) -> Iterator[dict[str, str]]:
     """Each row that names a file, by lower-case header, with the file's name under "name"."""
-    lines = (row for row in csv.reader(io.StringIO(content, newline=""), strict=True) if any(row))
+    delimiter = "," if one_column else max(",;\t", key=content[:40].count)  # a spreadsheet may have saved it again
+    lines: Iterator[list[str]] = filter(
+        any, csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, strict=True)
+    )
     header = [cell.strip().lower() for cell in next(lines, [])]
     header = ["name" if cell in _NAME_HEADERS else cell for cell in header]
     if one_column and len(header) == 1:  # whatever it is called; a name with a comma may stand unquoted
         header, lines = ["name"], ([",".join(cells)] for cells in lines)
     if header and "name" not in header:
-        raise Unreadable("This list has no imgName column. Its first line must name its columns, with commas between.")
+        raise Unreadable("This list has no imgName column. Its first line must name its columns.")
     for cells in lines:
         row = dict(zip(header, cells, strict=False))
         if name := text(row.get("name")):

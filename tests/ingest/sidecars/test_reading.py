@@ -92,7 +92,7 @@ def test_other_files_are_no_sidecars(read, name, content):
         ("a.xmp", "<x:xmpmeta", "not valid XMP"),
         ("Photo Details-2.csv", DETAILS.encode("cp1252"), "not UTF-8"),
         ("Albums/Trip.csv", "imgName\na.jpg\n".encode("utf-16"), "not UTF-8"),
-        ("Photo Details.csv", DETAILS.replace(",", ";"), "no imgName column"),
+        ("Photo Details.csv", "My photos\n" + DETAILS, "no imgName column"),
         ("Photo Details.csv", DETAILS[:-10], "not valid CSV"),
         ("Photo Details.csv", "imgName,originalCreationDate\na.jpg,6/4/2022 13:11\n", "6/4/2022"),
     ],
@@ -123,6 +123,7 @@ def test_a_missing_file_is_an_error_of_the_system(tmp_path):
         DETAILS,
         "\ufeff" + DETAILS.replace("\n", "\r\n"),
         DETAILS.replace("\n", "\r"),
+        DETAILS.replace(",", ";").replace(";2022", ",2022").replace(" ", "\xa0"),
         "\n" + DETAILS.replace("imgName", "IMGNAME").replace("yes", "YES").replace(" PM", "\u202fpm") + ",,,\n",
     ],
 )
