@@ -1,0 +1,99 @@
+"""Reads items as the owner sees them."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta, timezone
+
+from sqlalchemy import ColumnElement, Connection, FromClause, Row, func, select
+
+from ingest.record import Place
+from memexqa.catalog import identity
+from memexqa.catalog.changes import latest_change
+from memexqa.catalog.database import rows_in
+from memexqa.catalog.schema import changes, contents, detections, items, listings
+from memexqa.errors import BadInput, NotFound
+from memexqa.replies import Change, Changes, Item
+
+VISUAL = "visual"
+VISIBLE = listings.c.hidden.is_(False)
+CONCEPTS = (detections.c.hash == listings.c.hash) & (detections.c.modality == VISUAL)
+_LISTED = select(listings, items.c.uid, detections.c.scores).select_from(
+    listings.join(items).outerjoin(detections, CONCEPTS)
+)
+
+
+def has_part(vectors: FromClause, part: str, model: str) -> ColumnElement[bool]:
+    """Joins listings to `embeddings`, or to an alias of it."""
+    return (vectors.c.hash == listings.c.hash) & (vectors.c.part == part) & (vectors.c.model == model)
+
+
+def read_items(connection: Connection, item_ids: Sequence[int]) -> list[Item]:
+    """In the given order."""
+    found = {row.item_id: _item(row) for row in rows_in(connection, _LISTED, listings.c.item_id, item_ids)}
+    return [found[item_id] for item_id in item_ids]
+
+
+def all_items(connection: Connection, hidden: bool) -> Iterator[Item]:
+    query = _LISTED.where(listings.c.hidden == hidden).order_by(listings.c.taken_at.desc(), listings.c.item_id)
+    return map(_item, connection.execute(query))
+
+
+def count_items(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(listings).where(VISIBLE)) or 0
+
+
+def find_listing(connection: Connection, uid: str) -> Row:
+    row = connection.execute(select(listings).where(listings.c.item_id == identity.resolve(connection, uid))).first()
+    if row is None:
+        raise NotFound(f"No item has the id {uid!r}.")
+    return row
+
+
+def item_holding(connection: Connection, content_hash: str) -> int | None:
+    listed = contents.join(listings, listings.c.item_id == contents.c.item_id)
+    return connection.scalar(select(listings.c.item_id).select_from(listed).where(contents.c.hash == content_hash))
+
+
+def read_changes(connection: Connection, since: int, limit: int) -> Changes:
+    if not 0 <= since <= latest_change(connection):
+        raise BadInput(f"The cursor {since} is not from this library. Start again from 0.")
+    query = (
+        select(changes, items.c.uid, listings.c.hidden)
+        .select_from(changes.join(items).outerjoin(listings, listings.c.item_id == changes.c.item_id))
+        .where(changes.c.sequence > since)
+        .order_by(changes.c.sequence)
+    )
+    rows = connection.execute(query.limit(limit + 1)).all()
+    page = rows[:limit]
+    shown = {item.id: item for item in read_items(connection, [row.item_id for row in page if row.hidden is False])}
+    cursor = page[-1].sequence if page else since
+    return Changes([Change(row.uid, shown.get(row.uid)) for row in page], cursor, more=len(rows) > limit)
+
+
+def place_of(row: Row) -> Place | None:
+    return Place(row.city, row.region, row.country, row.country_code) if row.country_code else None
+
+
+def _item(row: Row) -> Item:
+    zone = None if row.offset_minutes is None else timezone(timedelta(minutes=row.offset_minutes))
+    return Item(
+        id=row.uid,
+        kind=row.kind,
+        path=row.files[0],
+        files=row.files,
+        taken_at=row.taken_at.replace(tzinfo=zone).isoformat(),
+        date_source=row.date_source,
+        latitude=row.latitude,
+        longitude=row.longitude,
+        place=place_of(row),
+        width=row.width,
+        height=row.height,
+        duration_seconds=row.duration_seconds,
+        title=row.title,
+        description=row.description,
+        tags=row.tags,
+        albums=[album.title for album in row.albums],
+        people=row.people,
+        favourite=row.favourite,
+        hidden=row.hidden,
+        concepts=row.scores or {},
+    )

@@ -1,0 +1,53 @@
+"""A library's folder: the catalog, and where everything else in it lies."""
+
+import os
+import secrets
+from pathlib import Path
+
+from ingest.formats import MEDIA_SUFFIXES
+from memexqa.catalog.database import Database, storage_errors
+from memexqa.catalog.upgrade import upgrade
+from memexqa.errors import BadInput
+
+CATALOG = "catalog.sqlite"
+MARKER = ".memexqa-library"  # tells a scan to stay out
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = Path(os.path.realpath(path.expanduser()))
+        self.uploads = self.path / "uploads"
+        self.thumbnails = self.path / "thumbnails"
+        self.index = self.path / "index"
+        prepare(self.path)
+        self.database = Database(self.path / CATALOG)
+        upgrade(self.database)
+
+    def thumbnail_path(self, content_hash: str) -> Path:
+        return self.thumbnails / content_hash[:2] / content_hash[2:]
+
+    def save_thumbnail(self, content_hash: str, jpeg: bytes) -> None:
+        path = self.thumbnail_path(content_hash)
+        unfinished = path.with_suffix(f".{secrets.token_hex(4)}")
+        with storage_errors(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                unfinished.write_bytes(jpeg)
+                unfinished.replace(path)
+            finally:
+                unfinished.unlink(missing_ok=True)
+
+
+def prepare(path: Path) -> None:
+    """Makes `path` a library's folder, which only its owner can enter."""
+    try:
+        with storage_errors(path):
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not (path / MARKER).exists():
+                if any(entry.suffix.lower() in MEDIA_SUFFIXES for entry in path.iterdir()):
+                    raise BadInput(f"{path} holds photos. The library needs a folder of its own.")
+                (path / MARKER).touch()
+            if path.stat().st_mode & 0o077:
+                path.chmod(0o700)
+    except OSError as error:
+        raise BadInput(f"Cannot keep a library in {path}: {error.strerror}.") from error
