@@ -112,7 +112,8 @@ class FirstPass:
             return
         while not self._closed.is_set():
             with suppress(queue.Full):
-                return self._decoded.put((key, decoded), timeout=0.5)
+                self._decoded.put((key, decoded), timeout=0.5)
+                break
 
     def _encode(self) -> None:
         batch = [self._decoded.get(timeout=0.05)]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 WHOLE, REGIONS = "whole", "regions"
+PARTS = 17  # the whole picture and 4 x 4 regions
 _STEP_PER_DEVIATION = 0.335  # the best 16 even levels for a normal distribution (Max, 1960)
 
 

@@ -15,9 +15,47 @@ _ENDINGS = (
     *(("use", "u"), ("us", "u"), ("sse", "ss"), ("she", "sh"), ("che", "ch"), ("xe", "x"), ("oe", "o")),
 )
 
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 STOP_WORDS = frozenset(
-    "a an the of in on at to for from by with and or is are was were be my our his her their your its some this that "
-    "these those it as".split()
+    [
+        "a",
+        "an",
+        "the",
+        "of",
+        "in",
+        "on",
+        "at",
+        "to",
+        "for",
+        "from",
+        "by",
+        "with",
+        "and",
+        "or",
+        "is",
+        "are",
+        "was",
+        "were",
+        "be",
+        "my",
+        "our",
+        "his",
+        "her",
+        "their",
+        "your",
+        "its",
+        "some",
+        "this",
+        "that",
+        "these",
+        "those",
+        "it",
+        "as",
+    ]
 )
 
 

@@ -1,0 +1,125 @@
+"""One immutable piece of the indexes: the items whose latest change lies in a range of the log."""
+
+import json
+import os
+import zlib
+from array import array
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import faiss
+import numpy as np
+from sqlalchemy import Connection, select
+
+from memexqa.catalog.listing import CONCEPTS, VISIBLE, has_part
+from memexqa.catalog.schema import changes, detections, embeddings, listings
+from memexqa.indexing.derived.terms import MODALITIES, term_key, terms_of
+from vqe.models import Model
+from vqe.vectors import WHOLE, unpack_wholes
+
+VECTORS, CHECKS = "vectors.faiss", "checks.json"
+ARRAYS = ("touched", "ids", "taken", "lengths", "terms", "starts", "rows", "frequencies")
+
+
+class Damaged(Exception):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    after: int  # the range is after < sequence <= through
+    through: int
+    vectors: faiss.Index
+    touched: np.ndarray  # every item changed in the range, removed ones too: its rows in older segments are dead
+    ids: np.ndarray  # each row's item
+    taken: np.ndarray  # each row's time, in seconds
+    lengths: np.ndarray  # [rows, modalities]: the sum of the row's frequencies
+    terms: np.ndarray  # sorted keys; term n's postings are starts[n]:starts[n + 1] of rows and frequencies
+    starts: np.ndarray
+    rows: np.ndarray
+    frequencies: np.ndarray
+
+    @classmethod
+    def build(cls, connection: Connection, model: Model, after: int, through: int) -> Self:
+        in_range = (changes.c.sequence > after) & (changes.c.sequence <= through)
+        columns = listings.c["item_id", "taken_at", "title", "description", "tags", "albums", "folders"]
+        joined = (
+            changes.join(listings, listings.c.item_id == changes.c.item_id)
+            .outerjoin(embeddings, has_part(embeddings, WHOLE, model.id))
+            .outerjoin(detections, CONCEPTS)
+        )
+        query = select(*columns, embeddings.c.vectors, detections.c.scores).select_from(joined).where(in_range, VISIBLE)
+        vectors = faiss.IndexScalarQuantizer(model.width, faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT)
+        ids, keys, rows, frequencies, lengths = array("q"), array("q"), array("I"), array("f"), array("f")
+        taken = []
+        unembedded = bytes(2 + model.width)  # an item that another model read waits for its turn
+        for chunk in connection.execute(query).partitions(1024):
+            vectors.add(unpack_wholes([row.vectors or unembedded for row in chunk]))
+            for row in chunk:
+                for modality, terms in terms_of(row, row.scores or {}).items():
+                    keys.extend([term_key(modality, term) for term in terms])
+                    rows.extend([len(ids)] * len(terms))
+                    frequencies.extend(terms.values())
+                    lengths.append(sum(terms.values()))
+                ids.append(row.item_id)
+                taken.append(row.taken_at)
+        order = np.argsort(keys, kind="stable")
+        distinct, starts = np.unique(np.array(keys)[order], return_index=True)
+        return cls(
+            after,
+            through,
+            vectors,
+            touched=np.array(connection.scalars(select(changes.c.item_id).where(in_range)).all(), np.int64),
+            ids=np.array(ids),
+            taken=np.array(taken, "datetime64[s]").astype(np.int64),
+            lengths=np.array(lengths).reshape(-1, len(MODALITIES)),
+            terms=distinct,
+            starts=np.append(starts, len(keys)),
+            rows=np.array(rows)[order],
+            frequencies=np.array(frequencies)[order],
+        )
+
+    def postings(self, key: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that hold a term, and its frequency in each."""
+        at = int(np.searchsorted(self.terms, key))
+        start, end = self.starts[at : at + 2] if at < len(self.terms) and self.terms[at] == key else (0, 0)
+        return self.rows[start:end], self.frequencies[start:end]
+
+    def save(self, folder: Path) -> None:
+        # Written through Python, since FAISS reports a full disk like any other fault.
+        with open(folder / VECTORS, "wb") as file:
+            faiss.write_index(self.vectors, faiss.PyCallbackIOWriter(file.write))
+        for name in ARRAYS:
+            np.save(folder / f"{name}.npy", getattr(self, name))
+        checks = {path.name: [*_stamp(path), _checksum(path, sync=True)] for path in folder.iterdir()}
+        (folder / CHECKS).write_text(json.dumps(checks))
+
+    @classmethod
+    def load(cls, folder: Path, after: int, through: int) -> Self:
+        """Memory-mapped. Only a file whose size or time is not as it was written is read through, to check it."""
+        try:
+            checks = json.loads((folder / CHECKS).read_bytes())
+            for name in (VECTORS, *(f"{name}.npy" for name in ARRAYS)):
+                *stamp, checksum = checks[name]
+                if stamp != _stamp(folder / name) and checksum != _checksum(folder / name):
+                    raise Damaged(name)
+            arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ARRAYS}
+            return cls(after, through, faiss.read_index(str(folder / VECTORS), faiss.IO_FLAG_MMAP_IFC), **arrays)
+        except (OSError, ValueError, LookupError, TypeError, RuntimeError) as error:
+            raise Damaged(folder) from error
+
+
+def _stamp(path: Path) -> list[int]:
+    stat = path.stat()
+    return [stat.st_size, stat.st_mtime_ns]
+
+
+def _checksum(path: Path, sync: bool = False) -> int:
+    checksum = 0
+    with open(path, "r+b" if sync else "rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+        if sync:
+            os.fsync(file.fileno())
+    return checksum

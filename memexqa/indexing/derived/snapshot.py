@@ -1,0 +1,86 @@
+"""The indexes as of one point in the change log: the segments, less their dead rows, and an exact tail."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+import faiss
+import numpy as np
+from sqlalchemy import Connection
+
+from memexqa.catalog.changes import latest_change
+from memexqa.catalog.store import Store
+from memexqa.errors import Unavailable
+from memexqa.indexing.derived.segment import Segment
+from memexqa.indexing.derived.shelf import LONGEST_TAIL, Shelf, watermark
+from memexqa.indexing.derived.terms import MODALITIES, term_key
+from vqe.models import Model
+
+
+class Snapshot:
+    """Arrays here are indexed by item id."""
+
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self.sequence = watermark(segments)
+        size = 1 + max((int(segment.touched.max(initial=0)) for segment in segments), default=0)
+        self.visible = np.zeros(size, bool)
+        self.taken = np.zeros(size, np.int64)
+        self.lengths = np.zeros((size, len(MODALITIES)), np.float32)
+        self._live: list[tuple[Segment, np.ndarray]] = []
+        superseded = np.zeros(size, bool)
+        for segment in reversed(segments):
+            live = ~superseded[segment.ids]
+            superseded[segment.touched] = True
+            ids = segment.ids[live]
+            self.visible[ids], self.taken[ids], self.lengths[ids] = True, segment.taken[live], segment.lengths[live]
+            self._live.append((segment, live))
+        self.count = int(self.visible.sum())
+        self.total_lengths = self.lengths.sum(axis=0, dtype=np.float64)
+
+    def postings(self, modality: str, term: str) -> tuple[np.ndarray, np.ndarray]:
+        """The items that hold a term, and its frequency in each."""
+        key, ids, frequencies = term_key(modality, term), [np.empty(0, np.int64)], [np.empty(0, np.float32)]
+        for segment, live in self._live:
+            rows, found = segment.postings(key)
+            ids.append(segment.ids[rows[live[rows]]])
+            frequencies.append(found[live[rows]])
+        return np.concatenate(ids), np.concatenate(frequencies)
+
+    def nearest(self, vector: np.ndarray, count: int, within: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The `count` items of the mask `within` whose whole picture is closest to `vector`, and their cosines."""
+        ids, products = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
+        for segment, live in self._live:
+            allowed = live & within[segment.ids]
+            if wanted := min(count, int(allowed.sum())):
+                selector = faiss.IDSelectorBitmap(bits := np.packbits(allowed, bitorder="little"))
+                found, rows = segment.vectors.search(vector[None], wanted, params=faiss.SearchParameters(sel=selector))
+                del bits  # FAISS only borrows them, so they had to live until here
+                ids.append(segment.ids[rows[0]])
+                products.append(found[0])
+        order = np.argsort(-np.concatenate(products), kind="stable")[:count]
+        return np.concatenate(ids)[order], np.concatenate(products)[order]
+
+
+class Indexes:
+    """Gives a transaction the snapshot that matches it, so that a photo is searchable as soon as it is listed."""
+
+    def __init__(self, store: Store, model: Model) -> None:
+        self._shelf, self._model = Shelf(store, model), model
+        self._lock = threading.Lock()
+        self._chain: list[Segment] = []
+        self._snapshot = Snapshot([])
+
+    def snapshot(self, connection: Connection) -> Snapshot:
+        latest = latest_change(connection)
+        with self._lock:
+            if self._snapshot.sequence != latest:
+                chain = self._shelf.chain(latest, self._chain)
+                if not chain or latest - watermark(chain) > LONGEST_TAIL:
+                    with suppress(Unavailable):  # on a full disk the tail is only longer
+                        self._shelf.catch_up()
+                    chain = self._shelf.chain(latest, chain)
+                self._chain = chain
+                if watermark(chain) < latest:
+                    chain = [*chain, Segment.build(connection, self._model, watermark(chain), latest)]
+                self._snapshot = Snapshot(chain)
+            return self._snapshot

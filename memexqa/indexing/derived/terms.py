@@ -1,0 +1,47 @@
+"""The terms that an item is found by, in each modality of the inverted index."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+
+from sqlalchemy import Row
+
+from vqe.words import fold, stems
+
+TEXT_MODALITIES = ("caption", "tag", "album", "folder")
+MODALITIES = ("visual", *TEXT_MODALITIES)
+
+# Folders that devices and programs name, which say nothing of what the photos in them show.
+_GENERIC_FOLDER = re.compile(
+    r"(?:(?:my|all|new|saved|icloud|google|from|part|of|camera|roll|photos?|fotos?|pictures?|pics|images?|videos?|"
+    r"media|dcim|downloads?|desktop|documents|uploads?|imports?|exports?|backups?|takeout|phone|iphone|android|"
+    r"library|folder|albums?|originals?|drive|\d{3}[a-z_]{5}|\d+(?:t\d+z)?)(?:[\W_]+|$))*"
+)
+
+
+def is_telling(folder_name: str) -> bool:
+    return not _GENERIC_FOLDER.fullmatch(fold(folder_name))
+
+
+def texts_of(listing: Row) -> dict[str, list[str]]:
+    albums = (text for album in listing.albums for text in (album.title, album.description, album.location))
+    return {
+        "caption": list(filter(None, (listing.title, listing.description))),
+        "tag": listing.tags,
+        "album": list(filter(None, albums)),
+        "folder": list(filter(is_telling, listing.folders)),
+    }
+
+
+def terms_of(listing: Row, concepts: Mapping[str, float]) -> dict[str, Mapping[str, float]]:
+    """By modality, each term's frequency; for a concept that is its score."""
+    written = {name: Counter(stems(" ".join(texts))) if texts else {} for name, texts in texts_of(listing).items()}
+    return {"visual": concepts, **written}
+
+
+@lru_cache(maxsize=1 << 16)
+def term_key(modality: str, term: str) -> int:
+    """Terms are kept as sorted 64-bit hashes, which need no loading."""
+    return int.from_bytes(hashlib.blake2b(f"{modality}:{term}".encode(), digest_size=8).digest(), signed=True)

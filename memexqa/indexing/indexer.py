@@ -1,0 +1,140 @@
+"""Empties the work queues. One process at a time does so, holding a file lock; the others wait for it."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+
+from filelock import FileLock, Timeout
+from sqlalchemy import update
+
+from ingest import first_pass
+from memexqa.catalog import work
+from memexqa.catalog.database import storage_errors
+from memexqa.catalog.schema import FileState, files
+from memexqa.catalog.settings import read_setting, write_setting
+from memexqa.catalog.store import Store
+from memexqa.errors import MemexQAError, Unavailable
+from memexqa.indexing.assembly import assemble_some
+from memexqa.indexing.attaching import attach_sidecars
+from memexqa.indexing.forgetting import prune
+from memexqa.indexing.hashing import Hasher
+from memexqa.indexing.reading import Reader
+from memexqa.indexing.refining import refine_if_due, refined
+from memexqa.indexing.scanning import run_scans
+from memexqa.indexing.tags import queue_outdated, tag_some
+from vqe.models import Model, ModelUnavailable
+
+Progress = Callable[[int], None]  # told how many files are left to read
+
+HASHED_AT_ONCE = 64
+POLL_SECONDS = 0.1
+
+# The system frees a lock when its holder dies. Locks are not fair, so the indexer passes through QUEUEING on its way
+# to each step, and cannot while somebody waits there.
+INDEXING, STEPPING, QUEUEING = "indexer.lock", "step.lock", "queue.lock"
+
+
+def index(store: Store, model: Model, progress: Progress = lambda _: None, quick: bool = False) -> float:
+    """Returns when no work is left, whichever process did it, with the seconds that this one spent scanning.
+
+    Unless `quick`, it then learns from the library's captions, if enough of them are new.
+    """
+    while True:
+        with _lock_if_free(store, INDEXING) as held:
+            if held:
+                return _drain_and_report(store, model, progress, quick)
+        with store.database.reading() as connection:
+            if not work.has_work(connection):
+                return 0
+            progress(work.count_unread(connection))
+        time.sleep(5 * POLL_SECONDS)
+
+
+def is_running(store: Store) -> bool:
+    with _lock_if_free(store, INDEXING) as held:
+        return not held
+
+
+@contextmanager
+def pause(store: Store) -> Iterator[None]:
+    """Holds the indexer between two of its steps."""
+    with storage_errors(store.path), FileLock(store.path / QUEUEING), FileLock(store.path / STEPPING):
+        yield
+
+
+@contextmanager
+def _step(store: Store) -> Iterator[None]:
+    with storage_errors(store.path):
+        with FileLock(store.path / QUEUEING):
+            pass
+        with FileLock(store.path / STEPPING):
+            yield
+
+
+@contextmanager
+def _lock_if_free(store: Store, name: str) -> Iterator[bool]:
+    lock = FileLock(store.path / name)
+    with storage_errors(store.path), suppress(Timeout):
+        lock.acquire(blocking=False)
+    try:
+        yield lock.is_locked
+    finally:
+        lock.release()
+
+
+def _drain_and_report(store: Store, model: Model, progress: Progress, quick: bool) -> float:
+    try:
+        _note_problem(store, None)
+        scanning_seconds = _drain(store, model, progress)
+        if not quick and refine_if_due(store.database, model):
+            _drain(store, model, progress)
+        return scanning_seconds
+    except (MemexQAError, ModelUnavailable, ChildProcessError) as error:
+        with suppress(Unavailable):  # a full disk cannot take the note either
+            _note_problem(store, str(error))
+        raise Unavailable(str(error)) from error
+
+
+def _note_problem(store: Store, problem: str | None) -> None:
+    with store.database.writing() as connection:
+        if read_setting(connection, "problem") != problem:
+            write_setting(connection, "problem", problem)
+
+
+def _drain(store: Store, model: Model, progress: Progress) -> float:
+    from memexqa.indexing.derived.shelf import LONGEST_TAIL, Shelf  # brings FAISS, which most commands do without
+
+    database, version = store.database, f"{first_pass.VERSION}/{model.id}"
+    _reread_if_outdated(store, version)
+    model = refined(database, model)
+    queue_outdated(database, model)
+    hasher, shelf, scanning_seconds, busy = Hasher(database, version), Shelf(store, model), 0.0, True
+    with closing(Reader(store, model, version)) as reader:
+        while busy:
+            with _step(store):
+                started = time.monotonic()
+                run_scans(database)
+                scanning_seconds += time.monotonic() - started
+                with database.reading() as connection:
+                    progress(work.count_unread(connection))
+                attach_sidecars(database)
+                hashed = hasher.hash_some(min(reader.room, HASHED_AT_ONCE))
+                reader.dispatch()
+                done = hashed + reader.collect(patient=hashed < HASHED_AT_ONCE) + tag_some(database, model)
+                with database.writing() as connection:
+                    done += assemble_some(connection)
+                    busy = work.has_work(connection)
+            shelf.catch_up(slack=LONGEST_TAIL // 2 if busy else 0)
+            if busy and not done:
+                time.sleep(POLL_SECONDS)
+    progress(0)
+    prune(store)
+    return scanning_seconds
+
+
+def _reread_if_outdated(store: Store, version: str) -> None:
+    """Another model or first pass reads every file again. Items stay listed meanwhile."""
+    with store.database.writing() as connection:
+        if read_setting(connection, "first_pass") != version:
+            connection.execute(update(files).values(state=FileState.UNREAD, next_hash=None, problem=None))
+            write_setting(connection, "first_pass", version)

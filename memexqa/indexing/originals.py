@@ -1,0 +1,74 @@
+"""Reaches an item's files, and makes pictures of them that a browser can show."""
+
+import os
+import queue
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy import Row
+
+from ingest.media.worker import Decoder
+from ingest.record import Unreadable
+from memexqa.catalog.store import Store
+from memexqa.errors import BadInput, Unavailable
+
+PREVIEW_SIDE = 1600
+DECODERS = 2
+JPEG_END = b"\xff\xd9"
+
+
+class Originals:
+    """Decodes in child processes, as the indexer does, so that no file can bring down a server."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._all = [Decoder() for _ in range(DECODERS)]
+        self._idle: queue.LifoQueue[Decoder] = queue.LifoQueue()
+        for decoder in self._all:
+            self._idle.put(decoder)
+
+    def path(self, listing: Row) -> Path:
+        if not os.path.isfile(listing.files[0]):
+            raise Unavailable("This item's file cannot be reached. Is its drive plugged in?")
+        return Path(listing.files[0])
+
+    def thumbnail(self, listing: Row) -> bytes:
+        """Made again if it is missing or cut short."""
+        with suppress(FileNotFoundError):
+            if (jpeg := self._store.thumbnail_path(listing.hash).read_bytes()).endswith(JPEG_END):
+                return jpeg
+        with self._decoder(Unavailable, "This item's file") as decoder:
+            jpeg = decoder.read(str(self.path(listing))).thumbnail
+        with suppress(Unavailable):
+            self._store.save_thumbnail(listing.hash, jpeg)
+        return jpeg
+
+    def preview(self, listing: Row) -> bytes:
+        with self._decoder(Unavailable, "This item's file") as decoder:
+            return decoder.preview(str(self.path(listing)), PREVIEW_SIDE)
+
+    def pixels(self, paths: Sequence[str | os.PathLike[str]]) -> list[np.ndarray]:
+        """Of files that the owner names, as the image encoder takes them."""
+        found = []
+        for path in paths:
+            if not os.path.isfile(path):
+                raise BadInput(f"{path} is not a file.")
+            with self._decoder(BadInput, str(path)) as decoder:
+                found.append(decoder.read(os.fspath(path)).pixels)
+        return found
+
+    def close(self) -> None:
+        for decoder in self._all:
+            decoder.close()
+
+    @contextmanager
+    def _decoder(self, failure: type[Exception], name: str) -> Iterator[Decoder]:
+        decoder = self._idle.get()
+        try:
+            yield decoder
+        except (Unreadable, OSError) as error:
+            raise failure(f"{name} cannot be read: {error}") from error
+        finally:
+            self._idle.put(decoder)

@@ -1,0 +1,152 @@
+"""Runs the first pass over the queued contents, and stores what it finds."""
+
+import time
+from datetime import timedelta
+
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+
+from ingest.fingerprint import alike
+from ingest.first_pass import FirstPass, Outcome, Record
+from ingest.media.worker import DecoderDied
+from ingest.record import Facts, Unreadable
+from memexqa.catalog import work
+from memexqa.catalog.database import execute_many, rows_in, utc_now
+from memexqa.catalog.schema import Stage, contents, detections, embeddings, files, jobs
+from memexqa.catalog.store import Store
+from memexqa.indexing.file_rows import UPDATE_BY_ID, URGENT, path_of, unread, version_in
+from memexqa.indexing.hashing import mark_broken, mark_unreachable, settle, waiting_for
+from memexqa.indexing.tags import save_tags
+from memexqa.indexing.walk import version_of
+from vqe.models import Model
+
+IN_FLIGHT = 256  # enough to keep a GPU fed between two transactions
+SECONDS_PER_TRANSACTION = 1.0
+ATTEMPTS = 2  # a decoder may be killed once through no fault of the file's
+SAVED_WITHIN = timedelta(hours=1)  # how long an editor may leave a path empty while it saves
+
+
+class Reader:
+    def __init__(self, store: Store, model: Model, version: str) -> None:
+        self._store, self._model, self._version = store, model, version
+        self._first_pass: FirstPass | None = None
+        self._in_flight: dict[str, Row] = {}  # hash: the file that is being read for it
+
+    @property
+    def room(self) -> int:
+        return IN_FLIGHT - len(self._in_flight)
+
+    def dispatch(self) -> None:
+        with self._store.database.reading() as connection:
+            queued = work.next_jobs(connection, Stage.FIRST_PASS, IN_FLIGHT)
+            hashes = [key for key in queued if key not in self._in_flight][: self.room]
+            holders = {row.next_hash: row for row in waiting_for(connection, hashes)}
+        if orphans := set(hashes) - holders.keys():
+            with self._store.database.writing() as connection:
+                work.finish(connection, Stage.FIRST_PASS, orphans)
+        for key, row in holders.items():
+            self._first_pass = self._first_pass or FirstPass(self._model)
+            self._first_pass.submit(key, path_of(row), row.priority)
+            self._in_flight[key] = row
+
+    def collect(self, patient: bool) -> int:
+        """Stores the outcomes that are ready. If `patient`, first waits for enough to be worth a transaction."""
+        if self._first_pass is None or not self._in_flight:
+            return 0
+        outcomes = self._first_pass.collect(0)
+        deadline = time.monotonic() + patient * SECONDS_PER_TRANSACTION
+        while (left := deadline - time.monotonic()) > 0 and not self._is_enough(outcomes):
+            outcomes |= self._first_pass.collect(left)
+        if outcomes:
+            with self._store.database.writing() as connection:
+                self._save(connection, outcomes)
+        return len(outcomes)
+
+    def close(self) -> None:
+        if self._first_pass:
+            self._first_pass.close()
+
+    def _is_enough(self, outcomes: dict[str, Outcome]) -> bool:
+        awaited = any(self._in_flight[key].priority >= URGENT for key in outcomes)
+        return awaited or len(outcomes) >= min(len(self._in_flight), IN_FLIGHT // 2)
+
+    def _save(self, connection: Connection, outcomes: dict[str, Outcome]) -> None:
+        records: dict[str, Record] = {}
+        for key, outcome in outcomes.items():
+            row = self._in_flight.pop(key)
+            try:
+                # What was decoded must be the bytes that were hashed.
+                if (version := version_of(path_of(row))) != version_in(row):
+                    connection.execute(UPDATE_BY_ID, unread(version) | {"file_id": row.id})
+                    continue
+            except OSError as error:
+                outcome = error
+            if isinstance(outcome, Record):
+                records[key] = outcome
+            elif isinstance(outcome, OSError):
+                mark_unreachable(connection, row, outcome)
+            else:
+                _give_up_or_retry(connection, key, outcome)
+        if records:
+            self._save_records(connection, records)
+
+    def _save_records(self, connection: Connection, records: dict[str, Record]) -> None:
+        for key, record in records.items():
+            self._store.save_thumbnail(key, record.thumbnail)
+        known = {row.hash for row in rows_in(connection, select(contents.c.hash), contents.c.hash, records)}
+        execute_many(connection, insert(contents), [{"hash": key} for key in records if key not in known])
+        connection.execute(
+            update(contents).where(contents.c.hash == bindparam("key")).values(version=self._version),
+            [
+                {"key": k, "facts": r.facts, "content_identifier": r.facts.content_identifier}
+                for k, r in records.items()
+            ],
+        )
+        if known:
+            drop_derived(connection, list(known))
+        connection.execute(
+            insert(embeddings),
+            [
+                {"hash": key, "part": part, "model": self._model.id, "vectors": vectors}
+                for key, record in records.items()
+                for part, vectors in record.vectors.items()
+            ],
+        )
+        save_tags(connection, self._model, {key: record.tags for key, record in records.items()})
+        holders = waiting_for(connection, list(records))
+        settle(connection, holders)
+        _inherit(connection, {path_of(row): row.next_hash for row in holders if row.next_hash not in known}, records)
+        work.finish(connection, Stage.FIRST_PASS, records)
+
+
+def drop_derived(connection: Connection, hashes: list[str]) -> None:
+    for table in (embeddings, detections):
+        connection.execute(delete(table).where(table.c.hash.in_(hashes)))
+
+
+def _give_up_or_retry(connection: Connection, key: str, error: Unreadable) -> None:
+    job = (jobs.c.hash == key) & (jobs.c.stage == Stage.FIRST_PASS)
+    attempts = connection.scalar(
+        update(jobs).where(job).values(attempts=jobs.c.attempts + 1).returning(jobs.c.attempts)
+    )
+    if not isinstance(error, DecoderDied) or (attempts or 0) >= ATTEMPTS:
+        mark_broken(connection, waiting_for(connection, [key]), str(error))
+        work.finish(connection, Stage.FIRST_PASS, [key])
+
+
+def _inherit(connection: Connection, arrivals: dict[str, str], records: dict[str, Record]) -> None:
+    """A new content that an editor wrote over an old one takes its item. `arrivals` maps paths to hashes."""
+    held = select(files.c.id).where(files.c.hash == contents.c.hash).exists()
+    leavers = select(contents, held.label("held")).where(contents.c.facts.is_not(None)).order_by(contents.c.left_at)
+    for old in rows_in(connection, leavers, contents.c.left_path, arrivals):
+        key = arrivals[old.left_path]
+        replaced = not old.held and utc_now() - old.left_at < SAVED_WITHIN
+        if _is_rewrite(old.facts, records[key].facts, replaced):
+            connection.execute(update(contents).where(contents.c.hash == key).values(item_id=old.item_id))
+
+
+def _is_rewrite(old: Facts, new: Facts, replaced: bool) -> bool:
+    """Another photo can come to the same path, as when a camera's counter starts again."""
+    old_times, new_times = ({stamp.time for stamp in facts.claims.stamps} for facts in (old, new))
+    if alike(old.fingerprint, new.fingerprint) or old_times & new_times:
+        return True
+    return replaced and not (old_times and new_times)
