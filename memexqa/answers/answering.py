@@ -1,0 +1,83 @@
+"""From a question to an answer with its evidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from memexqa.answers.choices import choose
+from memexqa.answers.evidence import Evidence
+from memexqa.answers.operations import OPERATIONS, Finding
+from memexqa.answers.phrasing import counted, photos
+from memexqa.answers.understanding import understand
+from memexqa.catalog.listing import read_items
+from memexqa.catalog.work import count_unread
+from memexqa.replies import Answer, AnswerKind
+from memexqa.search import plan
+from memexqa.search.executor import View
+from memexqa.search.language import compile_query
+from memexqa.search.plan import Filter, Operation, Plan
+
+MOST_EVIDENCE = 24
+MOST_SHOWN = 100
+NOTHING_SEEN = 0.9  # the confidence that a thing is absent, when no picture comes near it
+
+_KINDS: dict[Operation, AnswerKind] = {
+    "show": "show",
+    "when": "when",
+    "elapsed": "duration",
+    "where": "where",
+    "who": "who",
+    "count": "count",
+    "duration": "duration",
+    "exists": "yes_no",
+    "what": "what",
+}
+
+
+def answer(
+    view: View, question: str, today: date, choices: Sequence[str] = (), subject: Filter | None = None
+) -> tuple[Answer, Filter]:
+    """Also returns what the answer is about, which is the `subject` of a question that follows it."""
+    query = compile_query(question, view.names, today)
+    asked = Plan("show", query) if query else understand(question, view.names, today, subject)
+    found = Evidence(view, asked)
+    has_evidence = len(found.sure) or (asked.operation == "show" and not asked.order and len(found.doubtful))
+    finding = OPERATIONS[asked.operation](found, today) if has_evidence else _nothing(found)
+    if choices:
+        finding = choose(found, finding, choices, today)
+    if unread := count_unread(view.connection):
+        still = f"{counted(unread, 'file')} {'is' if unread == 1 else 'are'} still unread"
+        read_share = view.snapshot.count / (view.snapshot.count + unread)
+        settled = finding.value is True or (asked.operation == "show" and has_evidence)
+        confidence = finding.confidence * (1 if settled else read_share)
+        finding = replace(finding, text=f"{finding.text.removesuffix('.')} ({still}).", confidence=confidence)
+    evidence = read_items(view.connection, finding.items[: MOST_SHOWN if asked.operation == "show" else MOST_EVIDENCE])
+    reply = Answer(
+        question,
+        _KINDS[asked.operation],
+        finding.value,
+        finding.text,
+        round(finding.confidence, 3),
+        evidence,
+        unread,
+        0,
+    )
+    if finding.about is None:
+        return reply, asked.filter
+    first, last = finding.about.sightings[0].day, finding.about.sightings[-1].day
+    return reply, plan.all_of([asked.filter, plan.During("at that time", first, last)])
+
+
+def _nothing(found: Evidence) -> Finding:
+    """No count is zero and no sighting is "no"; every other question has no answer."""
+    asked, doubtful = found.plan, found.doubtful.tolist()
+    maybe = f", though {counted(len(doubtful), 'photo')} might fit" if doubtful else ""
+    lack = f"I found {photos(asked.filter, 0)}{maybe}."
+    confidence = NOTHING_SEEN * float(1 - np.max(found.matches.probability)) if plan.ranks(asked.filter) else 1.0
+    if asked.operation == "count":
+        return Finding(0, f"None: {lack}", confidence, doubtful)
+    if asked.operation == "exists":
+        return Finding(False, f"Not as far as I can see: {lack}", confidence, doubtful)
+    return Finding(None, lack if asked.operation == "show" else f"I don't know: {lack}", 0, doubtful)

@@ -1,0 +1,52 @@
+"""Restricts an answer to the options that the asker gave."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from memexqa.answers.evidence import Evidence
+from memexqa.answers.operations import Finding
+from memexqa.answers.phrasing import photos
+from memexqa.search.plan import EVERYTHING, Plan, all_of
+from memexqa.search.sentence import read_sentence
+from memexqa.search.times import find_times
+from vqe.words import stems
+
+_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_AS_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS)} | {
+    "none": "0",
+    "never": "0",
+    "once": "1",
+    "twice": "2",
+}
+
+
+def choose(found: Evidence, finding: Finding, choices: Sequence[str], today: date) -> Finding:
+    """The option that says what was computed. Where nothing was, the one that the photos found show best."""
+    if finding.value is not None and found.plan.operation != "show":
+        fit, choice = max(((_fit(finding, choice, today), choice) for choice in choices), key=lambda pair: pair[0])
+        if fit:
+            return replace(finding, value=choice)
+        return replace(finding, value=None, confidence=0, text=f"None of the options fits. {finding.text}")
+    best = Finding(None, "I don't know: no photo shows any of the options.", 0, [])
+    for choice in choices:
+        if (option := read_sentence(choice, found.view.names, today).filter) != EVERYTHING:
+            shown = Evidence(found.view, Plan("show", all_of([found.plan.filter, option])))
+            if len(shown.sure) and (confidence := float(shown.matches.probability.max())) > best.confidence:
+                text = f"{choice}: I found {photos(shown.plan.filter, len(shown.sure))}."
+                best = Finding(choice, text, confidence, shown.sure.tolist())
+    return best
+
+
+def _fit(finding: Finding, choice: str, today: date) -> float:
+    """From 0, where the option contradicts the value, to 1."""
+    value, said = finding.value, {_AS_DIGITS.get(word, word) for word in stems(choice)}
+    if isinstance(value, bool):
+        return bool(said & set(stems("yes true" if value else "no false")))
+    if isinstance(value, date):
+        spans = [(time.first, time.last) for time in find_times(f"in {choice}", today) or find_times(choice, today)]
+        return max((1 / ((b - a).days + 1) for a, b in spans if a and b and a <= value <= b), default=0)
+    computed = set(stems(" ".join(value) if isinstance(value, list) else str(value)))
+    if isinstance(value, int):
+        return bool(computed & said)
+    return len(computed & said) / len(computed | said) if said and (said <= computed or computed <= said) else 0

@@ -1,0 +1,146 @@
+"""Runs a plan's filter against one consistent view of a library."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, TypeVar
+
+import numpy as np
+from sqlalchemy import ColumnElement, Connection, select
+
+from memexqa.catalog.database import rows_in
+from memexqa.catalog.schema import homes, listings
+from memexqa.catalog.store import Store
+from memexqa.indexing.derived.snapshot import Indexes, Snapshot
+from memexqa.indexing.timeline import HOME_KM, Timeline
+from memexqa.search import plan
+from memexqa.search.conditions import clause
+from memexqa.search.content import match_content
+from memexqa.search.matches import Matches
+from memexqa.search.names import Names
+from memexqa.search.written import find_words, modalities_of
+from vqe.calibration import SURE
+from vqe.models import Model
+
+T = TypeVar("T")
+
+EPOCH = date(1970, 1, 1)
+
+
+class Searcher:
+    """Keeps what is derived from the catalog for as long as the catalog stays the same."""
+
+    def __init__(self, store: Store, model: Model) -> None:
+        self._store, self._model, self._indexes = store, model, Indexes(store, model)
+        self._kept: dict[str, tuple[object, Any]] = {}
+
+    @contextmanager
+    def view(self) -> Iterator["View"]:
+        with self._store.database.reading() as connection:
+            yield View(connection, self._indexes.snapshot(connection), self._model, self._kept)
+
+
+@dataclass
+class View:
+    connection: Connection
+    snapshot: Snapshot
+    model: Model
+    _kept: dict[str, tuple[object, Any]]
+
+    @cached_property
+    def names(self) -> Names:
+        return self._keep("names", self.snapshot.sequence, Names.read)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        given = self.connection.execute(select(homes)).all()
+        return self._keep("timeline", (self.snapshot.sequence, given), Timeline.read)
+
+    def run(self, node: plan.Filter, depth: int = 0) -> Matches:
+        """`depth` is how many items must be ranked even if they do not match."""
+        return self._run(node, self.snapshot.visible, depth)
+
+    def best_first(self, matches: Matches, chosen: np.ndarray) -> np.ndarray:
+        """The ids of the mask `chosen`. Of equally good items, the newest leads."""
+        ids = np.flatnonzero(chosen)
+        return ids[np.lexsort((-self.snapshot.taken[ids], -matches.rank[ids]))]
+
+    def _run(self, node: plan.Filter, within: np.ndarray, depth: int) -> Matches:
+        match node:
+            case plan.AllOf():
+                # Conditions go first, so that content is looked for only where they hold.
+                matches = Matches.certain(within)
+                for part in sorted(node.parts, key=plan.ranks):
+                    matches &= self._run(part, matches.passes, depth)
+                return matches
+            case plan.AnyOf():
+                return reduce(or_, (self._run(part, within, depth) for part in node.parts))
+            case plan.Not():
+                inner = self._run(node.part, within, 0)
+                if not plan.ranks(node.part):
+                    return Matches.certain(within & ~inner.passes)
+                # Squared, so that what a search for the thing would show is gone from a search against it.
+                absent = np.where(within, (1 - inner.probability) ** 2, 0)
+                return Matches(within, absent, np.log(np.maximum(absent, 1e-6)))
+            case plan.Content() | plan.Like():
+                return match_content(self.connection, self.snapshot, self.model, node, within, depth)
+            case plan.InPlace():
+                return Matches.certain(within & (self._where(clause(node)) | self._said_to_be_in(node.label)))
+            case plan.Away():
+                return Matches.certain(within & self._on_trips())
+            case plan.AtHome():
+                return Matches.certain(within & self._at_home())
+            case plan.AdjacentTrip():
+                return Matches.certain(within & self._adjacent_trip(node))
+            case _:
+                return Matches.certain(within & self._where(clause(node)))
+
+    def _where(self, condition: ColumnElement[bool]) -> np.ndarray:
+        return self._mask(self.connection.scalars(select(listings.c.item_id).where(condition)).all())
+
+    def _mask(self, ids: Any) -> np.ndarray:
+        mask = np.zeros_like(self.snapshot.visible)
+        mask[np.asarray(ids, np.int64)] = True
+        return mask
+
+    def _said_to_be_in(self, place: str) -> np.ndarray:
+        holders, _ = find_words(self.snapshot, place, modalities_of("text"))
+        unplaced = select(listings.c.item_id).where(listings.c.latitude.is_(None))
+        rows = rows_in(self.connection, unplaced, listings.c.item_id, np.flatnonzero(holders).tolist())
+        return self._mask([row.item_id for row in rows])
+
+    @cached_property
+    def _days(self) -> np.ndarray:
+        return self.snapshot.taken // 86_400
+
+    def _on_trips(self) -> np.ndarray:
+        edges = [(day - EPOCH).days + end for trip in self.timeline.trips for end, day in enumerate(trip.span)]
+        return np.searchsorted(edges, self._days, side="right") % 2 == 1
+
+    def _at_home(self) -> np.ndarray:
+        located = select(*listings.c["item_id", "day", "latitude", "longitude"]).where(listings.c.latitude.is_not(None))
+        distance = self.timeline.km_from_home
+        return self._mask([row[0] for row in self.connection.execute(located) if distance(row[1], row[2:]) <= HOME_KM])
+
+    def _adjacent_trip(self, node: plan.AdjacentTrip) -> np.ndarray:
+        days = self._days[self.run(node.anchor).probability >= SURE]
+        if len(days):
+            day = EPOCH + timedelta(int(days.max()))
+            trips = self.timeline.trips
+            adjacent = (
+                [t for t in trips if t.first > day][:1]
+                if node.direction == "after"
+                else [t for t in trips if t.last < day][-1:]
+            )
+            for trip in adjacent:
+                return self._where(listings.c.day.between(*trip.span))
+        return self._mask([])
+
+    def _keep(self, name: str, version: object, read: Callable[[Connection], T]) -> T:
+        kept = self._kept.get(name)
+        if kept is None or kept[0] != version:
+            kept = self._kept[name] = (version, read(self.connection))
+        return kept[1]

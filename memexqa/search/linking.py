@@ -1,0 +1,224 @@
+"""Finds the times, people, places and albums that a sentence names.
+
+Many names are also words (May, Rose, Nice, Reading), so such a name needs a capital or a word before it that calls
+for a name. A place that the library has never seen always needs both kinds of support.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from ingest import places
+from memexqa.search.names import Names
+from memexqa.search.plan import During, Filter, InPlace, Labelled, any_of
+from memexqa.search.times import TimeMention, find_times
+from memexqa.search.tokens import Tokens
+from memexqa.search.wording import ARTICLES, PHOTO_WORDS, TRIP_WORDS, is_function_word
+from vqe.vocabulary import read_vocabulary
+from vqe.words import stem, word_set
+
+LONGEST_NAME = 8  # words
+LONGEST_PLACE = 5
+WELL_KNOWN = 100_000  # inhabitants, above which a town's name needs no capital
+
+_BEFORE_PERSON = word_set("with without of and or see saw seen meet met")
+_BEFORE_PLACE = frozenset(
+    [
+        "in",
+        "to",
+        "at",
+        "from",
+        "near",
+        "around",
+        "after",
+        "before",
+        "outside",
+        "visit",
+        "visited",
+        "visiting",
+        "and",
+        "or",
+    ]
+)
+# Names of people and places that are everyday words too, beyond those in the concept vocabulary. Model-written.
+_EVERYDAY = frozenset(
+    [
+        "may",
+        "june",
+        "april",
+        "august",
+        "will",
+        "mark",
+        "bill",
+        "art",
+        "grace",
+        "hope",
+        "joy",
+        "faith",
+        "dawn",
+        "sunny",
+        "summer",
+        "autumn",
+        "pat",
+        "sue",
+        "rob",
+        "bob",
+        "jack",
+        "frank",
+        "guy",
+        "ray",
+        "young",
+        "long",
+        "little",
+        "best",
+        "nice",
+        "split",
+        "mobile",
+        "male",
+        "bath",
+        "reading",
+        "deal",
+        "sale",
+        "hope",
+        "independence",
+        "liberty",
+        "surprise",
+        "paradise",
+        "normal",
+        "boring",
+        "commerce",
+        "college",
+        "university",
+        "union",
+        "mission",
+        "police",
+        "pool",
+        "china",
+        "brown",
+        "white",
+        "black",
+        "green",
+        "gray",
+        "grey",
+        "orange",
+        "blue",
+        "red",
+        "midway",
+        "center",
+        "central",
+        "downtown",
+        "north",
+        "south",
+        "east",
+        "west",
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int  # in words
+    end: int
+    filter: Filter
+
+
+def is_everyday(word: str) -> bool:
+    return word in _EVERYDAY or is_function_word(word) or stem(word) in read_vocabulary().stems
+
+
+def link_collections(tokens: Tokens, names: Names) -> Iterator[Mention]:
+    """Albums and folders of several words. One of a single word is found like any other word."""
+    for start, end in tokens.free_spans(LONGEST_NAME, shortest=2):
+        key, label = tokens.key(start, end), tokens.written(start, end)
+        found = [Labelled("album", label, tuple(names.albums[key]))] if key in names.albums else []
+        found += [Labelled("folder", label, tuple(names.folders[key]))] if key in names.folders else []
+        if found and not all(map(is_function_word, key)):
+            yield _claim(tokens, start, end, any_of(found))
+
+
+def link_times(tokens: Tokens, names: Names, today: date, descriptive: bool) -> Iterator[Mention]:
+    """In a `descriptive` sentence, "at night" or "in winter" says what the picture shows, not when it was taken."""
+    for time in find_times(tokens.text, today, southern=names.southern):
+        inside = [at for at, token in enumerate(tokens) if time.start <= token.start < time.end]
+        start, end = inside[0], inside[-1] + 1
+        is_person = tokens.key(start, end) in names.people
+        if not (is_person or (time.doubtful and descriptive) or any(tokens[at].claimed for at in inside)):
+            yield _claim(tokens, start, end, during(time))
+
+
+def during(time: TimeMention) -> During:
+    weekdays = tuple(sorted(time.weekdays)) if time.weekdays else None
+    return During(time.label, time.first, time.last, time.yearly, weekdays, time.hours)
+
+
+def link_people(tokens: Tokens, names: Names) -> Iterator[Mention]:
+    for start, end in tokens.free_spans(LONGEST_NAME):
+        if not (known := names.people.get(tokens.key(start, end))):
+            continue
+        first, before = tokens[start], tokens.word_at(start - 1)
+        if end - start == 1:
+            if first.word in ("me", "i") or (before in ("in", "to") and _place(tokens.written(start, end), names)):
+                continue
+            stands_alone = first.text[0].isupper() and not is_function_word(tokens.word_at(end) or "-")
+            called_for = first.is_name or before in _BEFORE_PERSON or len(tokens) == 1 or stands_alone
+            if is_everyday(first.word) and (before in ARTICLES or not called_for):
+                continue
+        label = known[0] if len(known) == 1 else tokens.written(start, end)
+        yield _claim(tokens, start, end, Labelled("person", label, tuple(known)))
+
+
+def link_places(tokens: Tokens, names: Names, descriptive: bool) -> Iterator[Mention]:
+    for start, end in tokens.free_spans(LONGEST_PLACE):
+        words = tokens.key(start, end)
+        if not words or (is_function_word(words[-1]) and not tokens[end - 1].text.isupper()) or words[0] == "the":
+            continue
+        written = tokens.written(start, end).removesuffix("'s").removesuffix("’s")
+        if not (found := places.find(written)):
+            continue
+        own = next((place for place in found if _has_photos(place, names)), None)
+        place = own or found[0]
+        before = tokens.word_at(start - 1)
+        if before == "the" and (tokens[start].is_name or place.level != "city"):
+            before = tokens.word_at(start - 2)
+        called_for = before in _BEFORE_PLACE or tokens.word_at(end) in TRIP_WORDS | PHOTO_WORDS
+        capital, everyday = tokens[start].is_name, all(map(is_everyday, words))
+        # "in Miami" ends a phrase; "in Miami shirts" does not.
+        ends_phrase = (
+            end == len(tokens) or tokens[end].claimed or tokens[end].opens or is_function_word(tokens[end].word)
+        )
+        if own:
+            linked = not everyday or capital or (called_for and ends_phrase) or len(tokens) == 1
+        else:
+            famous = place.population >= WELL_KNOWN or place.level != "city"
+            called_for = called_for and before not in ("and", "or") and ends_phrase
+            linked = not descriptive and called_for and (capital or (famous and not everyday))
+        if linked:
+            yield _claim(tokens, start, end, place_filter(place))
+
+
+def named_place(name: str, names: Names) -> InPlace | None:
+    """Of several places with one name, the one that the library has photos of."""
+    place = _place(name, names) or next(iter(places.find(name)), None)
+    return place_filter(place) if place else None
+
+
+def place_filter(place: places.Named) -> InPlace:
+    if place.district:
+        return InPlace(place.district, near=place.position)
+    if place.level == "city":
+        return InPlace(place.name, place.country_codes, place.region, place.name)
+    return InPlace(place.name, place.country_codes, place.name if place.level == "region" else None)
+
+
+def _place(name: str, names: Names) -> places.Named | None:
+    return next((place for place in places.find(name) if _has_photos(place, names)), None)
+
+
+def _has_photos(place: places.Named, names: Names) -> bool:
+    region = place.name if place.level == "region" else place.region
+    return names.has_photos_in(place.country_codes, region, place.name if place.level == "city" else None)
+
+
+def _claim(tokens: Tokens, start: int, end: int, found: Filter) -> Mention:
+    tokens.claim(start, end)
+    return Mention(start, end, found)

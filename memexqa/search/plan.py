@@ -1,0 +1,155 @@
+"""The one plan type: a tree of filters under an operation. Sentences and the query language both compile to it."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+from ingest.record import Kind, Position
+
+Modality = Literal["any", "visual", "text", "caption", "tag"]
+
+
+class Node(Struct, frozen=True, tag=True):
+    """Tagged with its class's name, so that a plan can be stored and sent as JSON."""
+
+
+class Content(Node, frozen=True):
+    """Items that show `text`, or whose words say it."""
+
+    text: str
+    modality: Modality = "any"
+    phrase: bool = False  # written words must stand together, in this order
+    weight: float = 1.0
+    scores: tuple[float, float] | None = None  # an inclusive range, in place of the usual cutoff
+
+
+class Like(Node, frozen=True):
+    """Items that look like some examples, whose mean unit vector this is."""
+
+    vector: tuple[float, ...]
+
+
+class During(Node, frozen=True):
+    """Taken on the local days `first` to `last`, and within the parts of the year, week and day that are given."""
+
+    label: str
+    first: date | None = None
+    last: date | None = None
+    yearly: tuple[tuple[int, int], tuple[int, int]] | None = None  # month and day, from and to; may wrap
+    weekdays: tuple[int, ...] | None = None  # Monday is 0
+    hours: tuple[int, int] | None = None
+
+
+class InPlace(Node, frozen=True):
+    """Taken in a city, region or countries, or near a point. Items without a position count if their words name it."""
+
+    label: str
+    country_codes: tuple[str, ...] = ()
+    region: str | None = None
+    city: str | None = None
+    near: Position | None = None
+
+
+class Labelled(Node, frozen=True):
+    """Items that carry one of these names."""
+
+    field: Literal["person", "album", "folder"]
+    label: str
+    names: tuple[str, ...]
+
+
+class OfKind(Node, frozen=True):
+    kind: Kind
+
+
+class Favourite(Node, frozen=True):
+    pass
+
+
+class Away(Node, frozen=True):
+    """Taken on a trip."""
+
+
+class AtHome(Node, frozen=True):
+    pass
+
+
+class AdjacentTrip(Node, frozen=True):
+    """The trip that follows, or comes before, the latest item of `anchor`."""
+
+    direction: Literal["after", "before"]
+    anchor: "Filter"
+
+
+class Not(Node, frozen=True):
+    part: "Filter"
+
+
+class AllOf(Node, frozen=True):
+    """With no parts, everything."""
+
+    parts: "tuple[Filter, ...]" = ()
+
+
+class AnyOf(Node, frozen=True):
+    parts: "tuple[Filter, ...]"
+
+
+Filter = (
+    Content
+    | Like
+    | During
+    | InPlace
+    | Labelled
+    | OfKind
+    | Favourite
+    | Away
+    | AtHome
+    | AdjacentTrip
+    | Not
+    | AllOf
+    | AnyOf
+)
+EVERYTHING = AllOf()
+
+Operation = Literal["show", "when", "elapsed", "where", "who", "what", "count", "duration", "exists"]
+Unit = Literal["items", "days", "occasions", "trips", "cities", "country", "countries", "people"]
+Order = Literal["first", "last"]
+
+
+class Plan(Struct, frozen=True):
+    operation: Operation
+    filter: Filter
+    unit: Unit | None = None  # what is counted or listed
+    order: Order | None = None  # which occasion is meant
+
+
+def all_of(parts: Iterable[Filter]) -> Filter:
+    flat = [inner for part in parts for inner in conjuncts(part)]
+    return flat[0] if len(flat) == 1 else AllOf(tuple(flat))
+
+
+def any_of(parts: Iterable[Filter]) -> Filter:
+    distinct = tuple(dict.fromkeys(parts))
+    return distinct[0] if len(distinct) == 1 else AnyOf(distinct)
+
+
+def conjuncts(node: Filter) -> tuple[Filter, ...]:
+    return node.parts if isinstance(node, AllOf) else (node,)
+
+
+def ranks(node: Filter) -> bool:
+    """Whether it is a matter of degree, rather than a condition that the catalog decides."""
+    return any(isinstance(leaf, Content | Like) for leaf in leaves(node))
+
+
+def leaves(node: Filter) -> Iterator[Filter]:
+    if isinstance(node, AllOf | AnyOf):
+        for part in node.parts:
+            yield from leaves(part)
+    elif isinstance(node, Not):
+        yield from leaves(node.part)
+    else:
+        yield node

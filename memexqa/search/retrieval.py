@@ -1,0 +1,28 @@
+"""From a query to ranked items."""
+
+from datetime import date
+
+import numpy as np
+
+from memexqa.catalog.listing import read_items
+from memexqa.replies import Result
+from memexqa.search import plan
+from memexqa.search.executor import View
+from memexqa.search.language import compile_query
+from memexqa.search.sentence import read_sentence
+from vqe.calibration import SHOWN
+
+
+def search(
+    view: View, query: str, today: date, limit: int, cutoff: bool, examples: np.ndarray | None = None
+) -> tuple[int, list[Result]]:
+    """How many items match, and the best `limit`. `examples` are whole-picture vectors to resemble."""
+    parts = [compile_query(query, view.names, today) or read_sentence(query, view.names, today).filter] if query else []
+    if examples is not None:
+        mean = examples.mean(axis=0)
+        parts.append(plan.Like(tuple((mean / np.linalg.norm(mean)).tolist())))
+    matches = view.run(plan.all_of(parts), depth=0 if cutoff else limit)
+    ids = view.best_first(matches, matches.probability >= SHOWN if cutoff else matches.passes)
+    best = ids[:limit].tolist()
+    scored = zip(read_items(view.connection, best), matches.probability[best].tolist(), strict=True)
+    return len(ids), [Result(**vars(item), score=round(score, 4), moment=None) for item, score in scored]

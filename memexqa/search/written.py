@@ -1,0 +1,45 @@
+"""Finds words in captions, tags, albums and folder names."""
+
+import numpy as np
+from sqlalchemy import Connection, select
+
+from memexqa.catalog.database import rows_in
+from memexqa.catalog.schema import listings
+from memexqa.indexing.derived.snapshot import Snapshot
+from memexqa.indexing.derived.terms import MODALITIES, TEXT_MODALITIES, texts_of
+from memexqa.search.ranking import SMOOTHING, lm_jm
+from vqe.words import stem, stems, words
+
+
+def find_words(snapshot: Snapshot, text: str, modalities: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """By item id: whether it holds all the words, and its LM-JM score scaled to 0..1."""
+    terms, size = set(stems(text)), len(snapshot.visible)
+    held, score = np.zeros(size, np.int16), np.zeros(size, np.float32)
+    columns = [MODALITIES.index(modality) for modality in modalities]
+    for term in terms:
+        found, frequencies = map(np.concatenate, zip(*(snapshot.postings(m, term) for m in modalities), strict=True))
+        if len(found):
+            ids, at = np.unique(found, return_inverse=True)
+            share = float(frequencies.sum() / snapshot.total_lengths[columns].sum())
+            length = snapshot.lengths[ids][:, columns].sum(axis=1)
+            score[ids] += lm_jm(np.bincount(at, frequencies), length, share) - np.log(SMOOTHING * share)
+            held[ids] += 1
+    return held >= max(len(terms), 1), score / max(float(score.max()), 1e-9) * (held / max(len(terms), 1))
+
+
+def keep_phrase(connection: Connection, holders: np.ndarray, text: str, modalities: tuple[str, ...]) -> np.ndarray:
+    """Those of `holders` in which the words stand together and in order."""
+
+    def spelled(some: str) -> str:
+        return f" {' '.join(map(stem, words(some)))} "
+
+    kept, phrase = np.zeros_like(holders), spelled(text)
+    query = select(*listings.c["item_id", "title", "description", "tags", "albums", "folders"])
+    for row in rows_in(connection, query, listings.c.item_id, np.flatnonzero(holders).tolist()):
+        texts = texts_of(row)
+        kept[row.item_id] = any(phrase in spelled(one) for modality in modalities for one in texts[modality])
+    return kept
+
+
+def modalities_of(name: str) -> tuple[str, ...]:
+    return TEXT_MODALITIES if name in ("any", "text") else tuple({name} & set(TEXT_MODALITIES))
