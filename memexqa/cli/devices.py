@@ -1,0 +1,42 @@
+"""Commands that let devices into the REST API, and shut them out."""
+
+import click
+
+from memexqa.cli.common import json_option, library_option, open_library, say, to_json
+
+
+@click.group()
+def token() -> None:
+    """Manage the devices that may use the API."""
+
+
+@token.command()
+@click.argument("name")
+@library_option
+def new(name: str) -> None:
+    """Print a token for the device NAME. It is shown only this once."""
+    say(open_library().access.new_token(name))
+
+
+@token.command()
+@library_option
+def code() -> None:
+    """Print a one-time code that signs in a browser or pairs a phone within ten minutes."""
+    say(open_library().access.new_code())
+
+
+@token.command("list")
+@json_option
+@library_option
+def list_devices(as_json: bool) -> None:
+    """List the devices and browsers that are signed in."""
+    for device in open_library().access.devices():
+        say(to_json(device) if as_json else f"{device.created_at}  {device.name}")
+
+
+@token.command()
+@click.argument("name")
+@library_option
+def revoke(name: str) -> None:
+    """Sign out every device called NAME."""
+    open_library().access.revoke(name)
