@@ -7,19 +7,22 @@ from pydantic import TypeAdapter
 
 from server.auth import PUBLIC_ENDPOINTS
 
+Responses = dict[int | str, dict[str, Any]]  # by status; join several with |
+
 _ERROR = {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}
 _schemas: dict[str, Any] = {"Error": _ERROR}
 
 
-def json_reply(record: type, description: str) -> dict[str, Any]:
+def json_reply(record: type, description: str, status: int = 200) -> Responses:
     """An OpenAPI response that holds the dataclass `record`."""
     schema = TypeAdapter(record).json_schema(mode="serialization", ref_template="#/components/schemas/{model}")
     _schemas.update(schema.pop("$defs", {}), **{record.__name__: schema})
-    return _json_named(record.__name__, description)
+    return {status: _json_named(record.__name__, description)}
 
 
-def file_reply(media_type: str, description: str) -> dict[str, Any]:
-    return {"description": description, "content": {media_type: {"schema": {"type": "string", "format": "binary"}}}}
+def file_reply(media_type: str, description: str, status: int = 200) -> Responses:
+    content = {media_type: {"schema": {"type": "string", "format": "binary"}}}
+    return {status: {"description": description, "content": content}, 304: {"description": "Unchanged."}}
 
 
 def _json_named(name: str, description: str) -> dict[str, Any]:

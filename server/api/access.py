@@ -39,14 +39,14 @@ def _redeem(pairing: Pairing, *, browser: bool) -> str:
 
 @blueprint.post("/pairings")
 @blueprint.input(Pairing, arg_name="body")
-@blueprint.doc(responses={201: json_reply(Token, "The device's token. It is shown only this once.")})
+@blueprint.doc(responses=json_reply(Token, "The device's token. It is shown only this once.", 201))
 def pair(body: Pairing) -> tuple[Response, int]:
     """Trade a one-time code for a token"""
     return jsonify(Token(_redeem(body, browser=False))), 201
 
 
 @blueprint.get("/session")
-@blueprint.doc(responses={200: json_reply(Session, "`device` is null when the caller is not signed in.")})
+@blueprint.doc(responses=json_reply(Session, "`device` is null when the caller is not signed in."))
 def session() -> Response:
     """Tell whether the caller is signed in"""
     return jsonify(Session(device_name(library(), request)))
@@ -54,7 +54,7 @@ def session() -> Response:
 
 @blueprint.post("/session")
 @blueprint.input(Pairing, arg_name="body")
-@blueprint.doc(responses={201: json_reply(Session, "Signed in; the cookie is set.")})
+@blueprint.doc(responses=json_reply(Session, "Signed in; the cookie is set.", 201))
 def sign_in(body: Pairing) -> tuple[Response, int]:
     """Trade a one-time code for the web app's cookie"""
     token = _redeem(body, browser=True)
@@ -66,7 +66,7 @@ def sign_in(body: Pairing) -> tuple[Response, int]:
 
 
 @blueprint.delete("/session")
-@blueprint.doc(responses={200: json_reply(Session, "Signed out.")})
+@blueprint.doc(responses=json_reply(Session, "Signed out."))
 def sign_out() -> Response:
     """Revoke the cookie's token"""
     name = cookie_name(library())

@@ -41,7 +41,7 @@ class Items:
 
 
 @blueprint.get("/items/<item_id>")
-@blueprint.doc(responses={200: json_reply(Item, "The item.")})
+@blueprint.doc(responses=json_reply(Item, "The item."))
 def item(item_id: str) -> Response:
     """Describe an item"""
     return jsonify(library().item(item_id))
@@ -49,28 +49,28 @@ def item(item_id: str) -> Response:
 
 @blueprint.patch("/items/<item_id>")
 @blueprint.input(Correction, arg_name="body")
-@blueprint.doc(responses={200: json_reply(Item, "The item as corrected.")})
+@blueprint.doc(responses=json_reply(Item, "The item as corrected."))
 def correct(item_id: str, body: Correction) -> Response:
     """Correct or hide an item"""
     return jsonify(library().correct(item_id, **body.model_dump(exclude_unset=True)))
 
 
 @blueprint.get("/hidden")
-@blueprint.doc(responses={200: json_reply(Items, "The hidden items.")})
+@blueprint.doc(responses=json_reply(Items, "The hidden items."))
 def hidden() -> Response:
     """List hidden items"""
     return jsonify(Items(library().hidden()))
 
 
 @blueprint.get("/items/<item_id>/thumbnail")
-@blueprint.doc(responses={200: file_reply("image/jpeg", "400 pixels."), 304: "Unchanged."})
+@blueprint.doc(responses=file_reply("image/jpeg", "400 pixels."))
 def thumbnail(item_id: str) -> Response:
     """Get a small picture of an item"""
     return _picture(library().thumbnail(item_id))
 
 
 @blueprint.get("/items/<item_id>/preview")
-@blueprint.doc(responses={200: file_reply("image/jpeg", "1600 pixels."), 304: "Unchanged."})
+@blueprint.doc(responses=file_reply("image/jpeg", "1600 pixels."))
 def preview(item_id: str) -> Response:
     """Get a large picture that any browser can show"""
     return _picture(library().preview(item_id))
@@ -86,9 +86,7 @@ def _picture(jpeg: bytes) -> Response:
 
 
 @blueprint.get("/items/<item_id>/original")
-@blueprint.doc(
-    responses={200: file_reply("*/*", "The file."), 206: file_reply("*/*", "The range asked for."), 304: "Unchanged."}
-)
+@blueprint.doc(responses=file_reply("*/*", "The file.") | file_reply("*/*", "The range asked for.", 206))
 def original(item_id: str) -> Response:
     """Download an item's main file"""
     path, media_type = library().original(item_id)
@@ -109,10 +107,7 @@ def original(item_id: str) -> Response:
 
 @blueprint.post("/uploads")
 @blueprint.doc(
-    responses={
-        201: json_reply(Item, "The new item, already searchable."),
-        200: json_reply(Item, "The item that already held these bytes."),
-    },
+    responses=json_reply(Item, "The new item, already searchable.", 201) | json_reply(Item, "It was already there."),
     # APIFlask would parse a declared form before the view could raise the limit on its size.
     extensions={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": UPLOAD_FORM}}}},
 )

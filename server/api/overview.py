@@ -32,7 +32,7 @@ class Homes:
 
 
 @blueprint.get("/status")
-@blueprint.doc(responses={200: json_reply(Status, "The state of the library.")})
+@blueprint.doc(responses=json_reply(Status, "The state of the library."))
 def status() -> Response:
     """Count items and pending work"""
     return jsonify(library().status())
@@ -40,14 +40,14 @@ def status() -> Response:
 
 @blueprint.get("/changes")
 @blueprint.input(Cursor, location="query", arg_name="query")
-@blueprint.doc(responses={200: json_reply(Changes, "One page of changes.")})
+@blueprint.doc(responses=json_reply(Changes, "One page of changes."))
 def changes(query: Cursor) -> Response:
     """List what changed since a cursor"""
     return jsonify(library().changes(query.since, query.limit))
 
 
 @blueprint.get("/homes")
-@blueprint.doc(responses={200: json_reply(Homes, "Homes over the years.")})
+@blueprint.doc(responses=json_reply(Homes, "Homes over the years."))
 def homes() -> Response:
     """List the owner's home cities"""
     return jsonify(Homes(library().homes()))
@@ -55,7 +55,7 @@ def homes() -> Response:
 
 @blueprint.put("/homes")
 @blueprint.input(Move, arg_name="body")
-@blueprint.doc(responses={200: json_reply(Homes, "Homes over the years.")})
+@blueprint.doc(responses=json_reply(Homes, "Homes over the years."))
 def set_home(body: Move) -> Response:
     """Set or withdraw a home city"""
     return jsonify(Homes(library().set_home(body.city, body.since)))

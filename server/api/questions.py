@@ -27,7 +27,7 @@ class Search(BaseModel):
 
 @blueprint.post("/ask")
 @blueprint.input(Question, arg_name="body")
-@blueprint.doc(responses={200: json_reply(Answer, "The answer; `value` is null when the library holds none.")})
+@blueprint.doc(responses=json_reply(Answer, "The answer; `value` is null when the library holds none."))
 def ask(body: Question) -> Response:
     """Answer a question, with evidence"""
     conversation = library().start_conversation() if body.conversation is None else body.conversation
@@ -36,7 +36,7 @@ def ask(body: Question) -> Response:
 
 @blueprint.get("/search")
 @blueprint.input(Search, location="query", arg_name="query")
-@blueprint.doc(responses={200: json_reply(SearchReply, "Items that match, best first.")})
+@blueprint.doc(responses=json_reply(SearchReply, "Items that match, best first."))
 def search(query: Search) -> Response:
     """Find items"""
     return jsonify(library().search(query.q, limit=query.limit, cutoff=query.cutoff))

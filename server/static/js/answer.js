@@ -2,11 +2,8 @@
 
 import { element, icon } from "./dom.js";
 import { evidenceView } from "./evidence.js";
-import { count } from "./format.js";
 
 const UNSURE_BELOW = 0.5;
-
-const note = (symbol, text) => element("p", { className: "note" }, icon(symbol), text);
 
 function card(className, symbol, text, after) {
   return element(
@@ -27,16 +24,16 @@ export function waitingView() {
   );
 }
 
-export function answerView({ kind, value, text, confidence, evidence, unread }) {
+export function answerView({ kind, value, text, confidence, evidence }) {
   // A search has its photos for an answer, whatever its value.
   const known = kind === "show" ? evidence.length > 0 : value !== null;
+  const caution = element("p", { className: "note" }, icon("info"), "Not certain. Check it against your photos.");
   const hint = element("p", { className: "hint" }, "Try other words, or leave out a place or a date.");
   return element(
     "div",
     { className: "answer" },
     known ? element("p", { className: "sentence" }, text) : card("unknown", "search", text, hint),
-    known && confidence < UNSURE_BELOW && note("info", "Not certain. Check it against your photos."),
-    unread > 0 && note("clock", `Ask again later: ${count(unread, "file")} still to read.`),
+    known && confidence < UNSURE_BELOW && caution,
     evidence.length > 0 && evidenceView(evidence),
   );
 }

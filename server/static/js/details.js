@@ -19,6 +19,7 @@ function row(symbol, name, main, aside) {
 
 export function detailsView(item) {
   const position = item.latitude !== null && `${item.latitude.toFixed(4)}, ${item.longitude.toFixed(4)}`;
+  const guessed = item.date_source === "modified" ? " · when the file last changed" : "";
   const size = [`${item.width} × ${item.height}`, item.duration_seconds && format.duration(item.duration_seconds)];
   return element(
     "div",
@@ -28,12 +29,12 @@ export function detailsView(item) {
     element(
       "ul",
       {},
-      row("calendar", "Taken", format.fullDay(item), format.time(item)),
+      row("calendar", "Taken", format.fullDay(item), format.time(item) + guessed),
       row("pin", "Place", format.place(item) || position, item.place && position),
       row("person", "People", item.people.join(", ")),
       row("album", "Albums", item.albums.join(", ")),
       row("tag", "Tags", item.tags.join(", ")),
-      row("search", "Recognised", format.concepts(item).slice(0, CONCEPTS_SHOWN).join(", "), "Recognised automatically"),
+      row("search", "Shows", format.concepts(item).slice(0, CONCEPTS_SHOWN).join(", "), "Recognised automatically"),
       row("photo", "File", format.fileName(item.path), size.filter(Boolean).join(" · ")),
       row("folder", "Stored at", element("span", { className: "small paths" }, item.files.join("\n"))),
     ),
