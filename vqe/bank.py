@@ -7,11 +7,13 @@ from typing import Self
 
 import numpy as np
 
+from vqe.calibration import CALIBRATION, Calibration
 from vqe.vocabulary import Vocabulary, read_vocabulary
 
 SHIPPED = Path(__file__).parent / "data" / "bank.npz"
-LOGIT_SCALE = 112.7
+LOGIT_SCALE = 112.7  # SigLIP2's own
 TEMPERATURE = 2.0
+TAGGING_VERSION = 2  # raise it when the code gives other tags for the same bank
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +21,18 @@ class Bank:
     id: str  # changes with anything that changes a photo's tags or background
     vocabulary: Vocabulary
     detectors: np.ndarray  # [concepts, width]
+    calibration: Calibration = CALIBRATION
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        detectors = np.load(path)["detectors"]
-        return cls(hashlib.sha256(detectors.tobytes()).hexdigest()[:12], read_vocabulary(), detectors.astype(np.float32))
+        with np.load(path) as stored:
+            detectors, vocabulary = stored["detectors"], read_vocabulary()
+        if len(detectors) != len(vocabulary.names):
+            raise ValueError(f"{path} is for another list of concepts. Rebuild it with `python -m ingest.detectors`.")
+        structure = (vocabulary.names, vocabulary.parents, vocabulary.exclusions)
+        rest = (TAGGING_VERSION, structure, CALIBRATION.picture[0], CALIBRATION.tag)
+        digest = hashlib.sha256(detectors.tobytes() + repr(rest).encode())
+        return cls(digest.hexdigest()[:12], vocabulary, detectors.astype(np.float32))
 
     def background(self, cosines: np.ndarray) -> np.ndarray:
         """How well the bank as a whole explains each part: [..., parts, concepts] to [..., parts]."""
@@ -31,6 +40,9 @@ class Bank:
 
     def scores(self, cosines: np.ndarray, background: np.ndarray, words: int = 1) -> np.ndarray:
         """Log-odds that a picture shows what a text of so many words says: [..., parts] to [...]."""
-        margins = LOGIT_SCALE * cosines - background
-        whole = min(0.7, 0.2 * (words - 1))
-        return 0.65 * (whole * margins[..., 0] + (1 - whole) * margins.max(axis=-1) + 8.0)
+        return self.calibration.odds(margins(cosines, background), words)
+
+
+def margins(cosines: np.ndarray, background: np.ndarray) -> np.ndarray:
+    """By how much a detector beats the background of each part. A vague part, which suits every word, gives little."""
+    return LOGIT_SCALE * cosines - background
