@@ -11,21 +11,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 import msgspec
-import numpy as np
 from sqlalchemy import Row
 
-from memexqa.catalog import backup, conversations, listing, work
+from memexqa.catalog import backup, conversations, lessons, listing, work
 from memexqa.catalog.access import Access
 from memexqa.catalog.settings import read_setting
 from memexqa.catalog.store import Store
-from memexqa.errors import BadInput, Unavailable
+from memexqa.errors import BadInput, NotFound, Unavailable
 from memexqa.indexing import corrections, folders, indexer, uploads
 from memexqa.indexing.folders import StrPath
 from memexqa.indexing.originals import Originals
 from memexqa.indexing.timeline import Timeline
 from memexqa.indexing.watching import background_indexer
 from memexqa.locations import SAMPLE_MARK, default_library
-from memexqa.replies import Answer, Changes, Home, Item, SearchReply, Status
+from memexqa.replies import Answer, Changes, Home, Item, Lesson, SearchReply, Status
+from memexqa.search.examples import read_examples
 from memexqa.search.plan import Filter
 from vqe.models import Model, ModelUnavailable, default_model
 
@@ -123,8 +123,8 @@ class Library:
         if limit < 0:
             raise BadInput("A limit cannot be negative.")
         with self._view() as view:
-            examples = self._embed(like)[:, 0] if like else None
-            total, results = search(view, text, date.today(), limit, cutoff, examples)
+            examples = read_examples(view.connection, self._model, self._originals, like) if like else []
+            total, results = search(view, text, limit, cutoff, examples)
         return SearchReply(query, total, _since(started), results)
 
     def ask(self, question: str, *, choices: Sequence[str] = (), conversation: str | None = None) -> Answer:
@@ -135,7 +135,7 @@ class Library:
         with self._view() as view:
             stored = None if conversation is None else conversations.last_subject(view.connection, conversation)
             subject = msgspec.json.decode(stored, type=Filter) if stored else None
-            reply, subject = answer(view, text, date.today(), [_checked(c, "choice") for c in choices], subject)
+            reply, subject = answer(view, text, [_checked(c, "choice") for c in choices], subject)
         if conversation is not None:
             with self._database.writing() as connection:
                 conversations.add_turn(
@@ -193,6 +193,32 @@ class Library:
         with self._database.writing() as connection:
             return listing.read_items(connection, [corrections.correct(connection, item_id, fields)])[0]
 
+    def teach(self, name: str, files: Sequence[StrPath] = (), *, items: Sequence[str] = ()) -> Lesson:
+        """Learns `name` from example files, or the ids of items, replacing a lesson of that name."""
+        from memexqa.search.teaching import teach
+
+        with self._view() as view:
+            examples = read_examples(view.connection, self._model, self._originals, files, items)
+            return teach(self._store, view, _checked(name, "name"), examples)
+
+    def reject(self, concept: str, item_id: str) -> Lesson:
+        """Says "not this" of a result for any concept, taught or not."""
+        from memexqa.search.teaching import reject
+
+        with self._view() as view:
+            return reject(self._store, view, _checked(concept, "concept"), item_id)
+
+    def lessons(self) -> list[Lesson]:
+        with self._database.reading() as connection:
+            return lessons.list_lessons(connection)
+
+    def forget(self, name: str) -> None:
+        """Drops a lesson, with its examples and rejections."""
+        concept = lessons.concept_key(_checked(name, "name"), self._model.bank().vocabulary)
+        with self._database.writing() as connection:
+            if not lessons.forget_lesson(connection, concept):
+                raise NotFound(f"There is no lesson called {name!r}.")
+
     def homes(self) -> list[Home]:
         with self._database.reading() as connection:
             return [residence.home for residence in Timeline.read(connection).residences]
@@ -237,9 +263,6 @@ class Library:
     def _listing(self, item_id: str) -> Row:
         with self._database.reading() as connection:
             return listing.find_listing(connection, item_id)
-
-    def _embed(self, paths: Sequence[StrPath]) -> np.ndarray:
-        return self._model.image_encoder().encode(self._originals.pixels(paths))
 
 
 def _checked(text: str, what: str, may_be_empty: bool = False) -> str:

@@ -113,3 +113,13 @@ class Home:
 class Device:
     name: str
     created_at: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A concept that the owner taught from `examples`, or only corrected, in which case there are none."""
+
+    name: str
+    examples: list[str]  # paths, as they were when it was taught
+    rejected: list[str]  # the ids of items marked "not this"
+    taught_at: str

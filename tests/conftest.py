@@ -7,6 +7,8 @@ import pytest
 
 from memexqa import Library
 from memexqa.indexing import hashing
+from tests import album
+from tests.stand_in import Colours
 
 ROOT = Path(__file__).parents[1]
 
@@ -55,3 +57,13 @@ def command():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def family(tmp_path_factory):
+    """The library of tests.album. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("family")
+    album.fill(folder / "photos")
+    with Library(folder / "library", model=Colours()) as opened:
+        opened.add(folder / "photos")
+        yield opened

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 
 import numpy as np
 
@@ -37,16 +36,16 @@ _KINDS: dict[Operation, AnswerKind] = {
 
 
 def answer(
-    view: View, question: str, today: date, choices: Sequence[str] = (), subject: Filter | None = None
+    view: View, question: str, choices: Sequence[str] = (), subject: Filter | None = None
 ) -> tuple[Answer, Filter]:
     """Also returns what the answer is about, which is the `subject` of a question that follows it."""
-    query = compile_query(question, view.names, today)
-    asked = Plan("show", query) if query else understand(question, view.names, today, subject)
+    query = compile_query(question, view.names, view.today)
+    asked = Plan("show", query) if query else understand(question, view.names, view.today, subject)
     found = Evidence(view, asked)
     has_evidence = len(found.sure) or (asked.operation == "show" and not asked.order and len(found.doubtful))
-    finding = OPERATIONS[asked.operation](found, today) if has_evidence else _nothing(found)
+    finding = OPERATIONS[asked.operation](found) if has_evidence else _nothing(found)
     if choices:
-        finding = choose(found, finding, choices, today)
+        finding = choose(found, finding, choices)
     if unread := count_unread(view.connection):
         still = f"{counted(unread, 'file')} {'is' if unread == 1 else 'are'} still unread"
         read_share = view.snapshot.count / (view.snapshot.count + unread)

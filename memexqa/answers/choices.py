@@ -21,8 +21,9 @@ _AS_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS)} | {
 }
 
 
-def choose(found: Evidence, finding: Finding, choices: Sequence[str], today: date) -> Finding:
+def choose(found: Evidence, finding: Finding, choices: Sequence[str]) -> Finding:
     """The option that says what was computed. Where nothing was, the one that the photos found show best."""
+    today = found.view.today
     if finding.value is not None and found.plan.operation != "show":
         fit, choice = max(((_fit(finding, choice, today), choice) for choice in choices), key=lambda pair: pair[0])
         if fit:

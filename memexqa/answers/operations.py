@@ -36,16 +36,16 @@ class Finding:
     about: Occasion | None = None  # what "that" means next
 
 
-def show(found: Evidence, today: date) -> Finding:
+def show(found: Evidence) -> Finding:
     if found.plan.order:
         return Finding(
-            len(found.meant), when(found, today).text, found.occasion.probability, _ids(found.meant), found.occasion
+            len(found.meant), when(found).text, found.occasion.probability, _ids(found.meant), found.occasion
         )
     ids = [*found.sure.tolist(), *found.doubtful.tolist()]
     return Finding(len(ids), f"I found {photos(found.plan.filter, len(ids))}.", _best(found), ids)
 
 
-def when(found: Evidence, today: date) -> Finding:
+def when(found: Evidence) -> Finding:
     occasion, first = found.occasion, found.plan.order == "first"
     start, end = occasion.sightings[0], occasion.sightings[-1]
     # "When did we go to Kyoto" is the day of arrival; "when were we last there" is the final day.
@@ -61,15 +61,15 @@ def when(found: Evidence, today: date) -> Finding:
     return Finding(chosen.day, f"{text}.", confidence, _ids(ordered), occasion)
 
 
-def elapsed(found: Evidence, today: date) -> Finding:
-    moment = when(found, today)
+def elapsed(found: Evidence) -> Finding:
+    moment = when(found)
     assert isinstance(moment.value, date)
-    days = (today - moment.value).days
+    days = (found.view.today - moment.value).days
     text = f"{counted(days, 'day').capitalize()} ago: y{moment.text[1:]}" if days > 0 else moment.text
     return Finding(max(days, 0), text, moment.confidence, moment.items, moment.about)
 
 
-def where(found: Evidence, today: date) -> Finding:
+def where(found: Evidence) -> Finding:
     by_country = found.plan.unit in ("country", "countries")
     places = _grouped(found.meant, lambda sighting: sighting.country if by_country else sighting.place)
     subject = photos(found.plan.filter)
@@ -89,7 +89,7 @@ def where(found: Evidence, today: date) -> Finding:
     return Finding(place, f"In {place}: your {subject} were taken there{elsewhere}.", confidence, evidence)
 
 
-def who(found: Evidence, today: date) -> Finding:
+def who(found: Evidence) -> Finding:
     people, subject = found.people_in(found.meant), photos(found.plan.filter)
     if not people:
         return Finding(None, f"I don't know who: nobody else is named in your {subject}.", 0, _ids(found.meant))
@@ -98,11 +98,11 @@ def who(found: Evidence, today: date) -> Finding:
     return Finding(list(people), text, _best(found), _interleaved(people.values()), about)
 
 
-def count(found: Evidence, today: date) -> Finding:
+def count(found: Evidence) -> Finding:
     unit = found.plan.unit or _unit_of_subject(found)
     maybe = f", and {len(found.doubtful):,} more that I am not sure of" if len(found.doubtful) else ""
     if unit is None:
-        return what(found, today)
+        return what(found)
     if unit == "items":
         ids = _ids(found.meant) if found.plan.order else found.sure.tolist()
         return Finding(
@@ -130,7 +130,7 @@ def count(found: Evidence, today: date) -> Finding:
     return Finding(len(groups), text, confidence, _interleaved(groups))
 
 
-def duration(found: Evidence, today: date) -> Finding:
+def duration(found: Evidence) -> Finding:
     occasion, total = found.occasion, len(found.occasions)
     span = days_in_words(occasion.sightings[0].day, occasion.sightings[-1].day)
     which = f", the {'first' if found.plan.order == 'first' else 'latest'} of {total} times" if total > 1 else ""
@@ -140,7 +140,7 @@ def duration(found: Evidence, today: date) -> Finding:
     return Finding(occasion.days, text, confidence, _interleaved(_ids(days[day]) for day in sorted(days)), occasion)
 
 
-def exists(found: Evidence, today: date) -> Finding:
+def exists(found: Evidence) -> Finding:
     latest = found.dated[-1]
     date_clause = (
         "" if latest.guessed else f", {'taken' if len(found.sure) == 1 else 'the latest'} on {day_in_words(latest.day)}"
@@ -149,12 +149,12 @@ def exists(found: Evidence, today: date) -> Finding:
     return Finding(True, text, _best(found), found.sure.tolist())
 
 
-def what(found: Evidence, today: date) -> Finding:
+def what(found: Evidence) -> Finding:
     text = f"I can't work that out from dates, places and people, but here are your {photos(found.plan.filter)}."
     return Finding(None, text, 0, _ids(found.meant) if found.plan.order else found.sure.tolist())
 
 
-OPERATIONS: dict[Operation, Callable[[Evidence, date], Finding]] = {
+OPERATIONS: dict[Operation, Callable[[Evidence], Finding]] = {
     "show": show,
     "when": when,
     "elapsed": elapsed,

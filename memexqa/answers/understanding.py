@@ -43,13 +43,13 @@ _UNITS: list[tuple[Unit, str]] = [
 ]
 _FIRST = re.compile(rf"\b(?:{'|'.join(wording.FIRST_WORDS)})\b")
 _LAST = re.compile(r"(?<!it )\b(?:last|latest|newest|recent|recently|previous|ago|since)\b")
-_LASTED = re.compile(rf"\b(?:did|does)\b.*(?:_|\b(?:{_TRIPS}|it)) last\b")
+_LASTED = re.compile(rf"(_|\b(?:{_TRIPS}|it)) last\b")
 _REFERS_BACK = re.compile(
     r"\b(?:that|those|them|it|then)(?: taken)?$|(?<!are )(?<!is )\bthere$"
     r"|\b(?:that|those|the same) (?:trip|day|time|photos?|pictures?)\b"
 )
 _GOING = re.compile(rf"\b(?:go|went|gone|travel\w*|{_TRIPS})\b")
-_TRIP = re.compile(rf"\b(?:{_TRIPS})\b")
+_TRIP = re.compile(rf"\b(?:{'|'.join(wording.TRIP_WORDS - {'visit', 'stay'})})\b")  # those two are verbs as well
 
 
 def understand(question: str, names: Names, today: date, subject: Filter | None = None) -> Plan:
@@ -66,7 +66,7 @@ def understand(question: str, names: Names, today: date, subject: Filter | None 
     kinds = {type(part) for part in plan.conjuncts(found)}
     if operation == "count" and unit == "days" and not plan.ranks(found) and _is_about_a_stay(frame, kinds):
         operation = "duration"
-    order = _order(_LASTED.sub("", frame) if operation == "duration" else frame)
+    order = _order(_LASTED.sub(r"\1", frame) if operation == "duration" else frame)
     if plan.AdjacentTrip in kinds:
         order = None
     elif plan.InPlace not in kinds and (unit == "trips" or _is_about_travel(operation, unit, frame, found)):

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from memexqa.catalog.lessons import list_lessons
 from memexqa.catalog.listing import all_items
 from memexqa.catalog.schema import contents, corrections, folders, homes, items, turns
 
@@ -23,6 +24,8 @@ def export(connection: Connection) -> Iterator[dict[str, Any]]:
         hashes = connection.scalars(select(contents.c.hash).where(contents.c.item_id == row.item_id)).all()
         said = {"field": row.field, "value": json.loads(row.value), "made_at": f"{row.made_at.isoformat()}Z"}
         yield {"type": "correction", "item": row.uid, "sha256": list(hashes)} | said
+    for lesson in list_lessons(connection):
+        yield {"type": "lesson"} | asdict(lesson)
     for row in connection.execute(select(homes).order_by(homes.c.since)):
         yield {"type": "home"} | row._asdict() | {"since": None if row.since == date.min else row.since.isoformat()}
     for row in connection.execute(select(turns).order_by(turns.c.id)):

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from memexqa.cli import asking, correcting, devices, folders, keeping
+from memexqa.cli import asking, correcting, devices, folders, keeping, teaching
 from memexqa.cli.common import library_option
 from memexqa.errors import MemexQAError
 
@@ -28,6 +28,7 @@ for command in (
     *(folders.serve, folders.add, folders.remove, folders.status),
     *(asking.search, asking.ask, asking.list_items),
     *(correcting.correct, correcting.hide, correcting.unhide, correcting.home),
+    *(teaching.teach, teaching.not_this, teaching.lessons, teaching.forget),
     *(keeping.backup, keeping.restore, keeping.export, devices.token),
 ):
     memexqa.add_command(command)

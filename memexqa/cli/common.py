@@ -37,6 +37,11 @@ def open_library(path: Any = None) -> "Library":
     return click.get_current_context().with_resource(Library(path or library_path()))
 
 
+def find_item(library: "Library", name: str) -> "Item":
+    """By its id, or by one of its files."""
+    return library.item_at(name) if "." in name else library.item(name)
+
+
 def to_json(record: object) -> str:
     return json.dumps(record, default=lambda value: value.isoformat() if isinstance(value, date) else vars(value))
 

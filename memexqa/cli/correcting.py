@@ -1,11 +1,10 @@
 """Commands with which the owner puts things right."""
 
-import os
 from datetime import datetime
 
 import click
 
-from memexqa.cli.common import json_option, library_option, open_library, say, show_item, to_json
+from memexqa.cli.common import find_item, json_option, library_option, open_library, say, show_item, to_json
 
 FIELDS = {"date": "taken_at", "place": "place", "caption": "description"}
 items_argument = click.argument("items", nargs=-1, required=True, metavar="ITEM...")
@@ -76,6 +75,6 @@ def home(city: str | None, since: datetime | None, undo: bool, as_json: bool) ->
 def _apply(names: tuple[str, ...], as_json: bool, **fields: object) -> None:
     """All are looked up first, so that one wrong name changes nothing."""
     library = open_library()
-    found = [library.item_at(name) if "." in name or os.sep in name else library.item(name) for name in names]
+    found = [find_item(library, name) for name in names]
     for item_id in dict.fromkeys(item.id for item in found):
         show_item(library.correct(item_id, **fields), as_json)

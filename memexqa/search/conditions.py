@@ -39,7 +39,7 @@ def _during(node: During) -> ColumnElement[bool]:
     if node.weekdays:
         parts.append(extract("dow", day).in_([(weekday + 1) % 7 for weekday in node.weekdays]))  # SQL's Sunday is 0
     if node.hours:
-        parts.append(_in_cycle(extract("hour", listings.c.taken_at), *node.hours))
+        parts.append(_in_cycle(extract("hour", listings.c.taken_at), node.hours[0], (node.hours[1] - 1) % 24))
     return and_(true(), *parts)
 
 

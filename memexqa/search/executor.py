@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property, reduce
 from operator import or_
@@ -12,18 +12,21 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, select
 
 from memexqa.catalog.database import rows_in
+from memexqa.catalog.lessons import taught_names
 from memexqa.catalog.schema import homes, listings
 from memexqa.catalog.store import Store
 from memexqa.indexing.derived.snapshot import Indexes, Snapshot
 from memexqa.indexing.timeline import HOME_KM, Timeline
 from memexqa.search import plan
 from memexqa.search.conditions import clause
-from memexqa.search.content import match_content
+from memexqa.search.content import match_content, match_like
 from memexqa.search.matches import Matches
 from memexqa.search.names import Names
+from memexqa.search.seen import Pictures
 from memexqa.search.written import find_words, modalities_of
 from vqe.calibration import SURE
 from vqe.models import Model
+from vqe.words import stem, words
 
 T = TypeVar("T")
 
@@ -49,10 +52,12 @@ class View:
     snapshot: Snapshot
     model: Model
     _kept: dict[str, tuple[object, Any]]
+    today: date = field(default_factory=date.today)
 
     @cached_property
     def names(self) -> Names:
-        return self._keep("names", self.snapshot.sequence, Names.read)
+        taught = {tuple(map(stem, words(name))): name for name in taught_names(self.connection)}
+        return replace(self._keep("names", self.snapshot.sequence, Names.read), lessons=taught)
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -85,8 +90,10 @@ class View:
                 # Squared, so that what a search for the thing would show is gone from a search against it.
                 absent = np.where(within, (1 - inner.probability) ** 2, 0)
                 return Matches(within, absent, np.log(np.maximum(absent, 1e-6)))
-            case plan.Content() | plan.Like():
-                return match_content(self.connection, self.snapshot, self.model, node, within, depth)
+            case plan.Content():
+                return match_content(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
+            case plan.Like():
+                return match_like(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
             case plan.InPlace():
                 return Matches.certain(within & (self._where(clause(node)) | self._said_to_be_in(node.label)))
             case plan.Away():

@@ -10,7 +10,7 @@ from datetime import date
 
 from ingest import places
 from memexqa.search.names import Names
-from memexqa.search.plan import During, Filter, InPlace, Labelled, any_of
+from memexqa.search.plan import Content, During, Filter, InPlace, Labelled, any_of
 from memexqa.search.times import TimeMention, find_times
 from memexqa.search.tokens import Tokens
 from memexqa.search.wording import ARTICLES, PHOTO_WORDS, TRIP_WORDS, is_function_word
@@ -134,6 +134,16 @@ def link_collections(tokens: Tokens, names: Names) -> Iterator[Mention]:
         found += [Labelled("folder", label, tuple(names.folders[key]))] if key in names.folders else []
         if found and not all(map(is_function_word, key)):
             yield _claim(tokens, start, end, any_of(found))
+
+
+def link_lessons(tokens: Tokens, names: Names) -> Iterator[Mention]:
+    for start, end in tokens.free_spans(LONGEST_NAME if names.lessons else 0):
+        key = tokens.key(start, end)
+        is_month = key[:1] in (("april",), ("may",), ("june",), ("august",)) and tokens.word_at(start - 1) == "in"
+        if (name := names.lessons.get(tuple(map(stem, key)))) and not is_month:
+            # A pet is often named in the files as well, like a person.
+            tagged = [Labelled("person", name, tuple(names.people[key]))] if key in names.people else []
+            yield _claim(tokens, start, end, any_of([Content(name), *tagged]))
 
 
 def link_times(tokens: Tokens, names: Names, today: date, descriptive: bool) -> Iterator[Mention]:

@@ -48,6 +48,7 @@ class Names:
     folders: dict[Key, list[str]] = field(default_factory=lambda: defaultdict(list))
     cities: dict[str, list[tuple[str, str | None]]] = field(default_factory=lambda: defaultdict(list))
     regions: set[tuple[str, str | None]] = field(default_factory=set)  # country code and region
+    lessons: dict[Key, str] = field(default_factory=dict)  # by the stems of the name
     southern: bool = False  # whether most photos are from where summer is in January
 
     @classmethod

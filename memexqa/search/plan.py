@@ -39,7 +39,7 @@ class During(Node, frozen=True):
     last: date | None = None
     yearly: tuple[tuple[int, int], tuple[int, int]] | None = None  # month and day, from and to; may wrap
     weekdays: tuple[int, ...] | None = None  # Monday is 0
-    hours: tuple[int, int] | None = None
+    hours: tuple[int, int] | None = None  # from, and up to; may wrap
 
 
 class InPlace(Node, frozen=True):

@@ -1,9 +1,10 @@
 """From a query to ranked items."""
 
-from datetime import date
+from collections.abc import Sequence
 
 import numpy as np
 
+from memexqa.catalog.lessons import Example
 from memexqa.catalog.listing import read_items
 from memexqa.replies import Result
 from memexqa.search import plan
@@ -11,15 +12,20 @@ from memexqa.search.executor import View
 from memexqa.search.language import compile_query
 from memexqa.search.sentence import read_sentence
 from vqe.calibration import SHOWN
+from vqe.vectors import unpack_wholes
 
 
 def search(
-    view: View, query: str, today: date, limit: int, cutoff: bool, examples: np.ndarray | None = None
+    view: View, query: str, limit: int, cutoff: bool, examples: Sequence[Example] = ()
 ) -> tuple[int, list[Result]]:
-    """How many items match, and the best `limit`. `examples` are whole-picture vectors to resemble."""
-    parts = [compile_query(query, view.names, today) or read_sentence(query, view.names, today).filter] if query else []
-    if examples is not None:
-        mean = examples.mean(axis=0)
+    """How many items match, and the best `limit`."""
+    parts = (
+        [compile_query(query, view.names, view.today) or read_sentence(query, view.names, view.today).filter]
+        if query
+        else []
+    )
+    if examples:
+        mean = unpack_wholes([example.whole for example in examples]).mean(axis=0)
         parts.append(plan.Like(tuple((mean / np.linalg.norm(mean)).tolist())))
     matches = view.run(plan.all_of(parts), depth=0 if cutoff else limit)
     ids = view.best_first(matches, matches.probability >= SHOWN if cutoff else matches.passes)

@@ -45,6 +45,7 @@ def _plainly(tokens: Tokens, mention: Mention, names: Names, today: date) -> Fil
 def _read(tokens: Tokens, mentions: list[Mention], names: Names, today: date, question: bool) -> Reading:
     meaningful = sum(not wording.is_function_word(token.word) and not token.is_name for token in tokens)
     descriptive = not question and meaningful >= DESCRIPTIVE_WORDS
+    mentions += linking.link_lessons(tokens, names)
     mentions += linking.link_times(tokens, names, today, descriptive=not question and meaningful > 1)
     mentions += linking.link_people(tokens, names)
     mentions += linking.link_places(tokens, names, descriptive)
@@ -81,7 +82,7 @@ def _combined(tokens: Tokens, mentions: list[Mention]) -> Iterator[Filter]:
         between = set(tokens.key(left.end, right.start)) - {"in", "to", "from", "with", "the"}
         listed = not between and "," in tokens.text[tokens[left.end - 1].end : tokens[right.start].start]
         alike = type(left.filter) is type(right.filter)
-        exclusive = alike and not isinstance(left.filter, plan.Labelled)
+        exclusive = alike and isinstance(left.filter, plan.InPlace | plan.During)
         if between == {"or"} or (exclusive and (between == {"and"} or (listed and _peers(left.filter, right.filter)))):
             tokens.claim(left.end, right.start)
             groups[-1].append(right)
@@ -127,11 +128,12 @@ def _kinds(tokens: Tokens) -> Iterator[Filter]:
 
 
 def _trimmed(tokens: Tokens, start: int, end: int, trim: frozenset[str], question: bool) -> tuple[int, int]:
-    """Without the framing words at its ends, unless they are part of a concept such as "road trip"."""
+    """Without the framing words at its ends, unless they are part of a concept such as "first dance"."""
     vocabulary, after_subject = read_vocabulary(), False
 
     def is_concept(first: int, stop: int) -> bool:
-        return first >= start and stop <= end and vocabulary.find(tokens.written(first, stop)) is not None
+        inside = first >= start and stop <= end and tokens[first].word not in wording.ARTICLES
+        return inside and vocabulary.find(tokens.written(first, stop)) is not None
 
     while start < end:
         word = tokens[start].word
@@ -144,5 +146,8 @@ def _trimmed(tokens: Tokens, start: int, end: int, trim: frozenset[str], questio
         after_subject = word in wording.SUBJECTS or (after_subject and word in _ADVERBS)
         start += 1
     while start < end and tokens[end - 1].word in trim and not (is_concept(end - 2, end) or is_concept(end - 3, end)):
+        # A "road trip" is more than a road.
+        if tokens[end - 1].word in wording.TRIP_WORDS and end - start > 1 and tokens[end - 2].word not in trim:
+            break
         end -= 1
     return start, end

@@ -49,15 +49,12 @@ QUESTION = (
         "frequently city cities town towns country countries place places location locations destination destinations "
         "anywhere somewhere anyone everyone anybody everybody someone somebody library collection album folder gallery "
         # seeing, going and photographing
-        "saw seen seeing sighting sightings spot spotted encounter encountered come came coming go goes went gone going "
-        "visited visiting travel travelled traveled travelling traveling stayed staying spend spent spending "
-        "lasted "
-        "photographed photographing taking snapped capture captured recorded shoot pictured exist exists "
-        "appear "
-        "appears appeared appearing shown shows feature features featured contain contains include includes "
-        "including depict "
-        "depicts depicting join joined accompany accompanied meet met eat ate eaten happen happened tagged located "
-        "dated present involved stored saved make head headed arrive arrived"
+        "saw seen seeing sighting sightings spot spotted encounter encountered come came coming go goes went gone "
+        "going visited visiting travel travelled traveled travelling traveling stayed staying spend spent spending "
+        "lasted photographed photographing taking snapped capture captured recorded shoot pictured exist exists "
+        "appear appears appeared appearing shown shows feature features featured contain contains include includes "
+        "including depict depicts depicting join joined accompany accompanied meet met eat ate eaten happen happened "
+        "tagged located dated present involved stored saved make head headed arrive arrived"
     )
 )
 

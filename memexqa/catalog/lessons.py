@@ -1,0 +1,80 @@
+"""What the owner taught: example photos under a name, and results that they marked "not this"."""
+
+from collections.abc import Sequence
+from datetime import UTC
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
+
+from memexqa.catalog.database import execute_many, utc_now
+from memexqa.catalog.schema import contents, examples, items, lessons, rejections
+from memexqa.replies import Lesson
+from vqe.vocabulary import Vocabulary
+from vqe.words import stem, words
+
+
+class Example(NamedTuple):
+    hash: str
+    path: str
+    whole: bytes
+    regions: bytes
+
+
+def concept_key(text: str, vocabulary: Vocabulary) -> str:
+    """The same for every spelling, plural and synonym of a concept."""
+    number = vocabulary.find(text)
+    return " ".join(map(stem, words(text if number is None else vocabulary.names[number])))
+
+
+def read_lesson(connection: Connection, concept: str) -> Row | None:
+    return connection.execute(select(lessons).where(lessons.c.concept == concept)).first()
+
+
+def taught_names(connection: Connection) -> Sequence[str]:
+    return connection.scalars(select(lessons.c.name).where(lessons.c.concept.in_(select(examples.c.concept)))).all()
+
+
+def read_examples(connection: Connection, concept: str) -> list[Example]:
+    query = select(*examples.c[Example._fields]).where(examples.c.concept == concept).order_by(examples.c.hash)
+    return [Example(*row) for row in connection.execute(query)]
+
+
+def example_items(connection: Connection, concept: str) -> Sequence[int]:
+    held = select(contents.c.item_id).join(examples, examples.c.hash == contents.c.hash)
+    return connection.scalars(held.where(examples.c.concept == concept, contents.c.item_id.is_not(None))).all()
+
+
+def rejected_items(connection: Connection, concept: str) -> Sequence[int]:
+    merged = select(func.coalesce(items.c.merged_into, items.c.id)).join(rejections, rejections.c.item_id == items.c.id)
+    return connection.scalars(merged.where(rejections.c.concept == concept).distinct()).all()
+
+
+def save_lesson(connection: Connection, concept: str, name: str, model: str, detector: str) -> None:
+    learned = {"model": model, "detector": detector}
+    if not connection.execute(update(lessons).where(lessons.c.concept == concept).values(learned)).rowcount:
+        connection.execute(insert(lessons).values(concept=concept, name=name, taught_at=utc_now(), **learned))
+
+
+def add_examples(connection: Connection, concept: str, given: Sequence[Example]) -> None:
+    execute_many(connection, insert(examples), [example._asdict() | {"concept": concept} for example in given])
+
+
+def add_rejection(connection: Connection, concept: str, item_id: int) -> None:
+    if item_id not in rejected_items(connection, concept):
+        connection.execute(insert(rejections).values(concept=concept, item_id=item_id))
+
+
+def forget_lesson(connection: Connection, concept: str) -> bool:
+    return bool(connection.execute(delete(lessons).where(lessons.c.concept == concept)).rowcount)
+
+
+def list_lessons(connection: Connection, concept: str | None = None) -> list[Lesson]:
+    query = select(*lessons.c["concept", "name", "taught_at"]).order_by(lessons.c.concept)
+    found = []
+    for key, name, taught_at in map(
+        tuple, connection.execute(query.where(lessons.c.concept == concept) if concept else query).all()
+    ):
+        paths = connection.scalars(select(examples.c.path).where(examples.c.concept == key).order_by(examples.c.path))
+        rejected = connection.scalars(select(items.c.uid).where(items.c.id.in_(rejected_items(connection, key))))
+        found.append(Lesson(name, list(paths), list(rejected), taught_at.replace(tzinfo=UTC).isoformat("T", "seconds")))
+    return found

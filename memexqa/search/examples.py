@@ -1,0 +1,57 @@
+"""The vectors of files that the owner points at, which need not be in the library."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from sqlalchemy import Connection, select
+
+from memexqa.catalog.lessons import Example
+from memexqa.catalog.listing import find_listing
+from memexqa.catalog.schema import embeddings
+from memexqa.errors import BadInput
+from memexqa.indexing.originals import Originals
+from vqe.models import Model
+from vqe.vectors import REGIONS, WHOLE, pack
+
+MOST_EXAMPLES = 100
+
+
+def read_examples(
+    connection: Connection,
+    model: Model,
+    originals: Originals,
+    paths: Sequence[str | os.PathLike[str]] = (),
+    item_ids: Sequence[str] = (),
+) -> list[Example]:
+    """One for each distinct content. Only those that the library does not hold are decoded and embedded."""
+    if not 0 < len(paths) + len(item_ids) <= MOST_EXAMPLES:
+        raise BadInput(f"Give 1 to {MOST_EXAMPLES} example photos.")
+    listed = (find_listing(connection, item_id) for item_id in item_ids)
+    named = {listing.hash: listing.files[0] for listing in listed} | {
+        _hash(path): os.path.abspath(path) for path in paths
+    }
+
+    def example(key: str, stored: dict[str, bytes]) -> Example:
+        if not stored:
+            stored = pack(model.image_encoder().encode(originals.pixels([named[key]]))[0])
+        return Example(key, named[key], stored[WHOLE], stored[REGIONS])
+
+    vectors: dict[str, dict[str, bytes]] = {key: {} for key in named}
+    for row in connection.execute(
+        select(embeddings).where(embeddings.c.hash.in_(named), embeddings.c.model == model.id)
+    ):
+        vectors[row.hash][row.part] = row.vectors
+    with ThreadPoolExecutor(4) as threads:
+        return list(threads.map(example, vectors, vectors.values()))
+
+
+def _hash(path: str | os.PathLike[str]) -> str:
+    if not os.path.isfile(path):
+        raise BadInput(f"{path} is not a file.")
+    try:
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from error

@@ -1,0 +1,80 @@
+"""Learns a detector from the owner's examples and rejections, over a sample of their library."""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+
+from ingest import teaching
+from memexqa.catalog import lessons
+from memexqa.catalog.lessons import Example
+from memexqa.catalog.listing import find_listing
+from memexqa.catalog.store import Store
+from memexqa.catalog.vectors import read_vectors
+from memexqa.errors import BadInput
+from memexqa.replies import Lesson
+from memexqa.search import plan
+from memexqa.search.content import Learned, direction_of
+from memexqa.search.executor import View
+from memexqa.search.sentence import read_sentence
+from memexqa.search.wording import is_function_word
+from vqe.calibration import SHOWN
+from vqe.vectors import unpack
+from vqe.words import words
+
+NEARBY, OTHERS, ACCEPTED = 500, 500, 300  # photos that a detector learns from
+LONGEST_NAME, MOST_WORDS = 100, 8
+
+
+def teach(store: Store, view: View, name: str, examples: Sequence[Example]) -> Lesson:
+    """Replaces any lesson of that name."""
+    said = words(name)
+    if len(name) > LONGEST_NAME or not 0 < len(said) <= MOST_WORDS:
+        raise BadInput(f"A name has 1 to {MOST_WORDS} words and at most {LONGEST_NAME} characters.")
+    if all(is_function_word(word) and word not in ("may", "will") for word in said):
+        raise BadInput(f"{name!r} is made of words that questions need. Choose another name.")
+    concept, detector = lessons.concept_key(name, view.model.bank().vocabulary), _from_examples(view, examples, [])
+    with store.database.writing() as connection:
+        lessons.forget_lesson(connection, concept)
+        lessons.save_lesson(connection, concept, name, view.model.id, msgspec.json.encode(detector).decode())
+        lessons.add_examples(connection, concept, examples)
+        return lessons.list_lessons(connection, concept)[0]
+
+
+def reject(store: Store, view: View, text: str, item_id: str) -> Lesson:
+    """Takes an item out of what `text` finds, and those like it down. `text` may be the whole search."""
+    found = read_sentence(text, view.names, view.today).filter
+    subjects = [leaf.text for leaf in plan.leaves(found) if isinstance(leaf, plan.Content)]
+    if len(subjects) != 1:
+        raise BadInput(f"Name one thing that the photo does not show, such as 'dog'; {text!r} names {len(subjects)}.")
+    name, model, connection = subjects[0], view.model, view.connection
+    concept, item = lessons.concept_key(name, model.bank().vocabulary), find_listing(connection, item_id).item_id
+    rejected = sorted({item, *lessons.rejected_items(connection, concept)})
+    if examples := lessons.read_examples(connection, concept):
+        detector = _from_examples(view, examples, rejected)
+    else:
+        matches = view.run(plan.Content(name, "visual"))
+        accepted = np.setdiff1d(view.best_first(matches, matches.probability >= SHOWN)[:ACCEPTED], rejected)
+        nudged = teaching.correct(
+            model.bank(), direction_of(model, name), _parts(view, accepted), _parts(view, rejected)
+        )
+        detector = Learned(nudged=nudged.tolist())
+    with store.database.writing() as connection:
+        lessons.save_lesson(connection, concept, name, model.id, msgspec.json.encode(detector).decode())
+        lessons.add_rejection(connection, concept, item)
+        return lessons.list_lessons(connection, concept)[0]
+
+
+def _from_examples(view: View, examples: Sequence[Example], rejected: list[int]) -> Learned:
+    shown = unpack([example.whole for example in examples], [example.regions for example in examples])
+    unlabelled = view.snapshot.visible.copy()
+    unlabelled[rejected] = False
+    nearby, _ = view.snapshot.nearest(shown[:, 0].mean(axis=0), NEARBY, unlabelled)
+    unlabelled[nearby] = False
+    others = np.random.default_rng(0).permutation(np.flatnonzero(unlabelled))[:OTHERS]
+    sample = (_parts(view, ids) for ids in (rejected, nearby, others))
+    return Learned(taught=teaching.learn(view.model.bank(), shown, *sample))
+
+
+def _parts(view: View, ids: Sequence[int] | np.ndarray) -> np.ndarray:
+    return read_vectors(view.connection, list(map(int, ids)), view.model.id).parts(view.model.width)

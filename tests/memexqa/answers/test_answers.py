@@ -1,0 +1,140 @@
+from datetime import date
+
+import pytest
+
+from memexqa import BadInput, NotFound
+from tests.album import LAST_YEAR, LEEDS, LISBON, shot
+
+CASES = {
+    "When did we last see apples?": date(2021, 4, 13),
+    "when did i first photograph an apple": date(2021, 2, 14),
+    "I ate a banana once. When was the most recent time?": date(2021, 10, 8),
+    "When was I last in Lisbon?": date(2022, 3, 6),
+    "When did we go to osaka": date(2021, 10, 8),
+    "When were we in nice?": date(2021, 7, 20),
+    "When did I last see May?": date(2022, 3, 6),
+    "When did we last bump into Rose?": date(2021, 4, 13),
+    "Where did I last see a banana?": "Osaka, Japan",
+    "Where was my first banana photo taken?": "Sintra, Portugal",
+    "Where were we on 21 July 2021?": None,
+    "Where were we on July 22, 2021?": "Nice, France",
+    "Which country were we in in October 2021?": "Japan",
+    "Where did we go after Nice?": "Osaka, Japan",
+    "Where did we travel before Osaka?": "Nice, France",
+    "Which countries did we visit in 2022?": ["Portugal", "United Kingdom"],
+    "Who was with me in Portugal in 2021?": ["Ivo", "May", "Rose Adler"],
+    "Who was with Ivo in Sintra?": ["May"],
+    "Who came on the last trip to Lisbon?": ["May"],
+    "How many photos of apples do I have?": 4,
+    "How many times did I have apples?": 3,
+    "On how many days did I see an apple?": 2,
+    "How many times have we been to Lisbon?": 2,
+    "How many trips did we take in 2021?": 3,
+    "How many countries have I been to?": 4,
+    "How many photos did I take last year?": 1,
+    "How many pictures of Ivo and May are there?": 1,
+    "How many photos of Ivo or May?": 7,
+    "How many photos in Lisbon without Ivo?": 2,
+    "How many videos do I have?": 0,
+    "How long were we in Osaka?": 8,
+    "How many days did the first Lisbon trip last?": 4,
+    "How long ago were we last in Nice?": (date.today() - date(2021, 7, 22)).days,
+    "Did we see a banana in Japan?": True,
+    "Did we see a banana in Nice?": False,
+    "Have I ever been to Portugal?": True,
+    "Have we been to Helsinki?": False,
+    "When were we in Helsinki?": None,
+    "when did i last see a walrus": None,
+    "How many photos of walruses do I have?": 0,
+    "When did I last see Gertrude?": None,
+    "When were we at Harukoma?": date(2021, 10, 15),
+    "When was the Italy trip?": date(2019, 6, 1),
+    "Show me bananas": 2,
+    "bananas with Ivo in Japan": 1,
+    "photos of Ivo last summer": 1,
+}
+
+
+@pytest.mark.parametrize(("question", "value"), CASES.items())
+def test_a_question_gets_its_value(family, question, value):
+    answer = family.ask(question)
+    got = sorted(answer.value) if isinstance(answer.value, list) else answer.value
+    assert (type(got), got) == (type(value), value), answer.text
+    assert bool(answer.evidence) == bool(value)
+    assert answer.confidence > 0.5 if value is not None else answer.confidence == 0
+
+
+def test_an_answer_is_a_sentence_over_the_photos_that_prove_it(family):
+    answer = family.ask("When did we last see bananas?")
+    assert answer.text == "Your latest photo of “bananas” was taken on 8 October 2021 in Osaka, Japan."
+    assert [(item.taken_at, item.place.city) for item in answer.evidence] == [("2021-10-08T10:00:00+09:00", "Osaka")]
+    assert answer.kind == "when"
+
+
+def test_no_evidence_says_what_was_not_found(family):
+    assert family.ask("When were we in Helsinki with Ivo?").text == (
+        "I don't know: I found no photos in Helsinki with Ivo."
+    )
+
+
+def test_what_cannot_be_computed_is_not_guessed(family):
+    for question in ("What colour was the apple?", "How many bananas were there in Osaka?"):
+        answer = family.ask(question)
+        assert answer.value is None and answer.evidence
+
+
+def test_an_answer_says_how_much_is_unread(library, photos, monkeypatch):
+    shot(photos, "2020-01-01T10:00", "red")
+    library.add(photos)
+    for _ in range(3):
+        shot(photos, "2021-01-01T10:00", "red")
+    answers = []
+    library.add(photos, progress=lambda left: answers.append(library.ask("When did I last see an apple?")))
+    assert (answers[0].unread, answers[0].value) == (3, date(2020, 1, 1))
+    assert answers[0].text.endswith("(3 files are still unread).") and answers[0].confidence < 0.3
+    assert (answers[-1].unread, answers[-1].value) == (0, date(2021, 1, 1))
+
+
+def test_a_guessed_date_yields_to_a_real_one(library, photos):
+    shot(photos, None, "red")
+    library.add(photos)
+    guess = library.ask("When did I last see an apple?")
+    assert "guess" in guess.text and guess.confidence <= 0.3
+    shot(photos, "2015-03-04T10:00", "red")
+    library.add(photos)
+    assert library.ask("When did I last see an apple?").value == date(2015, 3, 4)
+
+
+@pytest.mark.parametrize(
+    ("question", "choices", "value"),
+    [
+        ("Where did I last see a banana?", ["Nice", "Osaka"], "Osaka"),
+        ("When was I last in Lisbon?", ["2021", "March 2022", "2022"], "March 2022"),
+        ("How many times have we been to Lisbon?", ["once", "twice", "3"], "twice"),
+        ("Did we see a banana in Nice?", ["Yes", "No"], "No"),
+        ("What did we eat in Sintra?", ["apple", "banana"], "banana"),
+        ("Where did I last see a banana?", ["Nice", "Leeds"], None),
+    ],
+)
+def test_choices_restrict_the_answer(family, question, choices, value):
+    assert family.ask(question, choices=choices).value == value
+
+
+def test_a_follow_up_refers_to_the_last_answer(library, photos):
+    shot(photos, "2020-01-01T10:00", "red", LEEDS, people=["Ivo"])
+    shot(photos, "2020-01-02T10:00", "red", LEEDS, people=["Ivo"])
+    shot(photos, f"{LAST_YEAR}-01-01T10:00", "red", LISBON, people=["May"])
+    library.add(photos)
+    conversation = library.start_conversation()
+    library.ask("When did I last see an apple?", conversation=conversation)
+    assert library.ask("Where was that?", conversation=conversation).value == "Lisbon, Portugal"
+    assert library.ask("Who was there?", conversation=conversation).value == ["May"]
+    assert library.ask("How many photos are there?", conversation=conversation).value == 3
+    with pytest.raises(NotFound):
+        library.ask("Where was that?", conversation="unknown")
+
+
+@pytest.mark.parametrize("question", ["", "  \n", "x" * 2001, "\udcff"])
+def test_a_question_that_is_no_text_is_refused(family, question):
+    with pytest.raises(BadInput):
+        family.ask(question)

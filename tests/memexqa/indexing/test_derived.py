@@ -1,0 +1,78 @@
+import os
+import random
+import shutil
+
+import pytest
+
+from memexqa import Library
+from memexqa.indexing.derived import shelf
+from tests.album import shot
+
+
+def fill(library, photos, count=6):
+    for number in range(count):
+        shot(photos, colour="red" if number % 2 else "blue", description="picnic" if number == 0 else None)
+    library.add(photos)
+
+
+def totals(library):
+    return [library.search(query).total for query in ("apple", "blue", "picnic")]
+
+
+def scramble(path):
+    path.write_bytes(random.Random(0).randbytes(path.stat().st_size))
+
+
+@pytest.mark.parametrize("name", ["vectors.faiss", "rows.npy", "checks.json"])
+@pytest.mark.parametrize("harm", [os.unlink, lambda path: os.truncate(path, 9), scramble])
+def test_a_damaged_index_is_rebuilt_by_itself(library, photos, name, harm):
+    fill(library, photos)
+    (path,) = library.path.glob(f"index/*/{name}")
+    sound = path.read_bytes()
+    harm(path)
+    with Library(library.path) as reopened:
+        assert totals(reopened) == [3, 3, 1]
+    assert path.read_bytes() == sound or name == "checks.json"
+
+
+def test_a_missing_index_is_rebuilt_by_itself(library, photos):
+    fill(library, photos)
+    shutil.rmtree(library.path / "index")
+    assert totals(library) == [3, 3, 1]
+    assert len(list(library.path.glob("index/*/vectors.faiss"))) == 1
+
+
+def test_a_copied_index_is_used_as_it_is(library, photos, tmp_path):
+    fill(library, photos)
+    library.close()
+    shutil.copytree(library.path, tmp_path / "copy", copy_function=shutil.copy)
+    (path,) = (tmp_path / "copy").glob("index/*/vectors.faiss")
+    before = path.stat().st_mtime_ns
+    with Library(tmp_path / "copy") as copy:
+        assert totals(copy) == [3, 3, 1]
+    assert path.stat().st_mtime_ns == before
+
+
+def test_another_reader_sees_each_change_at_once(library, photos):
+    fill(library, photos)
+    with Library(library.path) as reader:
+        assert totals(reader) == [3, 3, 1]
+        red, *_ = library.search("apple").results
+        library.correct(red.id, description="picnic")
+        assert totals(reader) == [3, 3, 2]
+        library.correct(red.id, hidden=True)
+        assert totals(reader) == [2, 3, 1]
+        fill(library, photos, 2)
+        assert totals(reader) == [3, 4, 2]
+
+
+def test_segments_stay_few_and_small_and_agree_with_the_catalog(library, photos, monkeypatch):
+    monkeypatch.setattr(shelf, "LARGEST", 8)
+    chance, paths = random.Random(1), []
+    for _ in range(14):
+        paths += [shot(photos, colour="red") for _ in range(chance.randint(1, 4))]
+        if len(paths) > 2:
+            paths.pop(chance.randrange(len(paths))).unlink()
+        library.add(photos)
+        assert sorted(result.path for result in library.search("apple", limit=99).results) == sorted(map(str, paths))
+    assert 2 < len(list((library.path / "index").iterdir())) < 14
