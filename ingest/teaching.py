@@ -1,19 +1,19 @@
 """Learns a thing from a few of the owner's photos, and corrects a detector from photos marked "not this".
 
-A lesson starts as a blend of two detectors: the bank's concepts that the examples share, which find their kind of thing
-even where it is small, and the look that sets the examples apart from the library, which tells one dog from another.
-The more alike the examples are, the more the look counts. Self-paced learning then refines the blend on the library.
+A lesson blends two detectors: the bank's concepts that the examples share, which find their kind of thing even where it
+is small, and the look that sets the examples apart from the library, which tells one dog from another. The more alike
+the examples are, the more the look counts. Self-paced learning decides which unlabelled pictures join the examples, and
+which stand for the rest of the library.
 
 Pictures are arrays [count, parts, width], the whole picture first. A margin is a scaled cosine less the background.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
 from ingest.selfpaced import Pace, train
-from ingest.selfpaced.linear import AnchoredLinear
 from ingest.selfpaced.schemes import Ages, linear
 from vqe.bank import LOGIT_SCALE, Bank
 from vqe.calibration import SHOWN, SURE, logit
@@ -24,25 +24,33 @@ SAME_PICTURE = 0.995  # the cosine of a picture with a stored copy of itself is 
 # Pairs are for a kind of thing and for one individual. A lesson lies between them, by its examples' mean cosine.
 LIKENESS = (0.70, 0.88)
 LOOK_SHARE = (0.12, 0.5)
-SLOPE = (0.46, 0.4)  # log-odds per unit of margin
-TYPICAL_ODDS = (0.8, 0.8)  # of a picture that scores as a further example would
+# A picture that scores as a further example would has these log-odds, and more as the examples lead the library.
+SLOPE = (0.65, 0.56)  # per unit of margin
+ODDS = (0.9, -0.1)
+ODDS_PER_LEAD = (0.47, 0.28)
+USUAL_LEAD = (7.0, 11.0)  # over nine in ten ordinary pictures
+LEAD_RANGE = (-3.0, 4.0)  # about the usual; beyond it a lead says more about the library than about the thing
 LONE_LIKENESS = 0.8  # assumed of a single example
+CLEARANCE = 0.5  # log-odds between a cutoff and the median picture that the owner marked
 
 ORDINARY = 300  # pictures that stand for the library
-ORDINARY_LIKENESS = 0.85  # a picture closer than this to the examples may well show the thing
-PRIOR_PICTURES = 10  # a library this small is trusted by half
+NEARBY_SHARE = 0.25  # of those, where there are enough others: a large library's nearest are far from ordinary
+ORDINARY_LIKENESS = 0.85  # a picture closer than this to the examples starts in neither class
+PRIOR_PICTURES = 20  # a library this small is trusted by half
 CONCEPT_SHARPNESS = 3.0
 CONCEPT_VARIANCE = 6.0  # of a concept's margin in an ordinary library
 RIDGE = 0.002  # directions in which the library varies more than this are discounted
 LEAST_SPREAD, LONE_SPREAD = 0.08, 0.14  # of looks about their mean: a burst of shots understates how a thing varies
+MOST_SPREAD = 0.7  # as a share of the examples' squared distance from the library
 
-CANDIDATES = 200
-PACE = Pace(rounds=3, first_ages=(1.0, 1.0))
-ANCHOR = 0.03
-MARKED_WEIGHT = 3.0  # of a picture the owner chose, against a guess
-GUESS = -1.0
+GUESSES = 24  # unlabelled pictures that may join the examples
+GUESS_WEIGHT = 1.7  # the most that they weigh together, against the root of the examples' count
+REJECTED_WEIGHT = 0.3
+PACE = Pace(rounds=3, first_ages=(1.5, 1.5))
 
-CORRECTION = 0.03
+CORRECTION = 4.0  # the margin that a rejected picture should lose
+CORRECTION_RIDGE = 0.01
+REJECTED_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -52,123 +60,195 @@ class Lesson:
     background_weight: float
     offset: float
 
-    @classmethod
-    def of(cls, direction: np.ndarray, background_weight: float, offset: float) -> Self:
-        """From a direction whose length is its weight."""
-        length = float(np.linalg.norm(direction))
-        return cls(tuple((direction / length).tolist()), length, float(background_weight), float(offset))
-
     def scores(self, cosines: np.ndarray, background: np.ndarray) -> np.ndarray:
-        """Log-odds from each part's cosine with `vector`, and its `Bank.background`: [pictures, parts] to [pictures]."""
+        """Log-odds from cosines with `vector`, and `Bank.background`: [pictures, parts] to [pictures]."""
         return _pooled(self.cosine_weight * cosines - self.background_weight * background) + self.offset
 
 
 def learn(bank: Bank, examples: np.ndarray, rejected: np.ndarray, nearby: np.ndarray, others: np.ndarray) -> Lesson:
-    """`nearby` are the unlabelled pictures nearest to the examples' mean, in any order; `others` a sample of the rest.
+    """`nearby` are the unlabelled pictures nearest to the examples' mean, and `others` a sample of the rest.
 
-    Any but `examples` may be empty.
+    Any but `examples` may be empty. An example unlike the others can score low: the caller knows that it matches.
     """
     if not len(examples):
         raise ValueError("A lesson needs at least one example.")
-    shape = (-1, *examples.shape[1:])
-    marked = np.concatenate([examples, rejected.reshape(shape)], dtype=np.float32)
-    library = np.concatenate([nearby.reshape(shape), others.reshape(shape)], dtype=np.float32)
-    unmarked = np.flatnonzero((library[:, 0] @ marked[:, 0].T).max(axis=1) < SAME_PICTURE)
-    examples, rejected = np.split(marked, [len(examples)])
+    examples, rejected, nearby, others = _shaped(examples.shape[1:], examples, rejected, nearby, others)
+    marked, rng = np.concatenate([examples[:, 0], rejected[:, 0]]), np.random.default_rng(0)
+    nearby, others = (pictures[_unmarked(pictures, marked)] for pictures in (nearby, others))
+    near = rng.permutation(nearby[:, :1])[: max(ORDINARY - len(others), int(NEARBY_SHARE * ORDINARY))]
+    ordinary = np.concatenate([near, others[: ORDINARY - len(near), :1]])
+    blend = _Blend(_Seen.by(bank, examples), _Seen.by(bank, rejected), _Seen.by(bank, ordinary), bank.detectors)
 
-    # In a large library the nearby pictures are far from ordinary, so they only make up the numbers.
-    shuffled = np.random.default_rng(0).permutation(unmarked)
-    lesson = _start(bank, examples, library[shuffled[np.argsort(shuffled < len(nearby), kind="stable")], 0])
-
-    rough = _pooled(_cosines(library, np.array(lesson.vector, np.float32)))[unmarked]
-    return _refine(bank, lesson, examples, rejected, library[unmarked[np.argsort(-rough)[:CANDIDATES]]])
+    trusted = ordinary[:, 0] @ examples[:, 0].mean(axis=0) < ORDINARY_LIKENESS
+    lesson = blend.lesson(_Seen.by(bank, examples[:0]), np.zeros(0), trusted.astype(float))
+    if not trusted.any():
+        return lesson
+    # Backgrounds cost too much to compute for all, so cosines alone pick the guesses.
+    rough = [_pooled(_cosines(pictures, np.array(lesson.vector, np.float32))) for pictures in (nearby, others)]
+    best = np.argsort(-np.concatenate(rough), kind="stable")[:GUESSES]
+    guesses = np.stack([nearby[i] if i < len(nearby) else others[i - len(nearby)] for i in best])
+    return _self_paced(blend, _Seen.by(bank, guesses), trusted)
 
 
 def correct(bank: Bank, vector: np.ndarray, accepted: np.ndarray, rejected: np.ndarray) -> np.ndarray:
-    return vector
+    """The least change to a detector that lowers the rejected pictures' scores and keeps the accepted ones'."""
+    if not len(rejected):
+        return vector
+    accepted, rejected = _shaped(rejected.shape[1:], accepted, rejected)
+    accepted = accepted[_unmarked(accepted, rejected[:, 0])]
+    counts = len(accepted), len(rejected)
+    rows = np.concatenate([_matching(bank, pictures, vector) for pictures in (accepted, rejected)])
+    weights = np.repeat([1 / max(len(accepted), 1), REJECTED_SHARE], counts)
+    changes = np.repeat([0, -CORRECTION / LOGIT_SCALE], counts)
+    return vector + (np.linalg.solve(rows @ rows.T + np.diag(CORRECTION_RIDGE / weights), changes) @ rows).astype(
+        vector.dtype
+    )
 
 
-def _start(bank: Bank, examples: np.ndarray, wholes: np.ndarray) -> Lesson:
-    """The blend of concepts and look. `wholes` are the library's, the most ordinary first."""
-    own = examples[:, 0]
-    likeness = _mean_between(own @ own.T) if len(own) > 1 else LONE_LIKENESS
-    share, slope, odds = (float(np.interp(likeness, LIKENESS, ends)) for ends in (LOOK_SHARE, SLOPE, TYPICAL_ODDS))
-    ordinary = wholes[wholes @ own.mean(axis=0) < ORDINARY_LIKENESS][:ORDINARY]
-
-    margins, background = _margins(bank, examples)
-    concepts = _shared_concepts(_pooled(margins), _margins(bank, ordinary[:, None])[0][:, 0])
-    look, flattery = _look(own, ordinary)
-    direction = (1 - share) * concepts @ bank.detectors + share * look
-    lesson = Lesson.of(slope * LOGIT_SCALE * direction, slope * (1 - share), 0.0)
-    further = lesson.scores(examples @ lesson.vector, background).mean() - slope * LOGIT_SCALE * share * flattery
-    return replace(lesson, offset=float(odds - further))
+def _matching(bank: Bank, pictures: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """[pictures, width]: each whole, pooled with its part nearest to `vector`."""
+    best = pictures[np.arange(len(pictures)), _cosines(pictures, vector).argmax(axis=1)]
+    return WHOLE_SHARE * pictures[:, 0] + (1 - WHOLE_SHARE) * best
 
 
-def _shared_concepts(own: np.ndarray, ordinary: np.ndarray) -> np.ndarray:
-    """Weights, summing to 1, on the concepts whose margins [pictures, concepts] most set the examples apart."""
-    usual = ordinary.sum(axis=0) / (len(ordinary) + PRIOR_PICTURES / 3)
-    variance = (((ordinary - usual) ** 2).sum(axis=0) + PRIOR_PICTURES * CONCEPT_VARIANCE) / (len(ordinary) + PRIOR_PICTURES)
-    evidence = CONCEPT_SHARPNESS * (own.mean(axis=0) - usual) / variance**0.25
-    weights = np.exp(evidence - evidence.max())
-    return weights / weights.sum()
+@dataclass(frozen=True)
+class _Seen:
+    """Pictures, with what the bank makes of them."""
+
+    parts: np.ndarray
+    background: np.ndarray  # [pictures, parts]
+    margins: np.ndarray  # [pictures, concepts]
+
+    @staticmethod
+    def by(bank: Bank, parts: np.ndarray) -> "_Seen":
+        cosines = _cosines(parts, bank.detectors.T)
+        background = bank.background(cosines)
+        return _Seen(parts, background, _pooled(LOGIT_SCALE * cosines - background[..., None]))
+
+    @property
+    def wholes(self) -> np.ndarray:
+        return self.parts[:, 0]
+
+    def scores(self, lesson: Lesson) -> np.ndarray:
+        return lesson.scores(_cosines(self.parts, np.array(lesson.vector, np.float32)), self.background)
 
 
-def _look(own: np.ndarray, ordinary: np.ndarray) -> tuple[np.ndarray, float]:
-    """Fisher's direction from ordinary wholes to the examples', and how much higher they lie on it than a new one."""
-    centre = ordinary.sum(axis=0) / (len(ordinary) + 1)
-    deviations, apart = (ordinary - centre) / (len(ordinary) + 2 * PRIOR_PICTURES) ** 0.5, own - centre
+@dataclass(frozen=True)
+class _Blend:
+    examples: _Seen
+    rejected: _Seen
+    ordinary: _Seen
+    detectors: np.ndarray
+
+    def lesson(self, guesses: _Seen, guess_weights: np.ndarray, ordinary_weights: np.ndarray) -> Lesson:
+        """The lesson that follows from weights in [0, 1] on the unlabelled pictures."""
+        examples, rejected, ordinary = self.examples, self.rejected, self.ordinary
+        count, refused = len(examples.parts), len(rejected.parts)
+        guess_weights = guess_weights / max(1, guess_weights.sum() / (GUESS_WEIGHT * count**0.5))
+        own = np.append(np.ones(count), guess_weights).astype(np.float32)
+        own /= own.sum()
+        each = max(1, REJECTED_WEIGHT * ordinary_weights.sum() / (refused + 3))
+        rest = np.append(ordinary_weights, np.full(refused, each)).astype(np.float32)
+
+        concepts = _shared_concepts(
+            own @ np.vstack([examples.margins, guesses.margins]), np.vstack([ordinary.margins, rejected.margins]), rest
+        )
+        look, spread = _look(
+            own @ np.vstack([examples.wholes, guesses.wholes]),
+            examples.wholes,
+            np.vstack([ordinary.wholes, rejected.wholes]),
+            rest,
+        )
+        share, slope = self._between(LOOK_SHARE), self._between(SLOPE)
+        direction = (1 - share) * concepts @ self.detectors + share * look
+        length = float(np.linalg.norm(direction))
+        lesson = Lesson(tuple((direction / length).tolist()), slope * LOGIT_SCALE * length, slope * (1 - share), 0.0)
+        # Each example pulled the look towards itself, so it scores higher than a further one would.
+        flattery = slope * LOGIT_SCALE * share * own[0] * spread
+        return replace(lesson, offset=self._offset(lesson, flattery, ordinary_weights > 0))
+
+    def _offset(self, lesson: Lesson, flattery: float, trusted: np.ndarray) -> float:
+        own, rest = self.examples.scores(lesson), self.ordinary.scores(lesson)[trusted]
+        further = own.mean() - flattery
+        offset = self._between(ODDS) - further
+        if len(rest):
+            lead = (further - np.quantile(rest, 0.9)) / self._between(SLOPE) - self._between(USUAL_LEAD)
+            trust = len(rest) / (len(rest) + PRIOR_PICTURES)
+            offset += self._between(ODDS_PER_LEAD) * trust * np.clip(lead, *LEAD_RANGE)
+        shown, sure = logit(np.array([SHOWN, SURE]))
+        if len(self.rejected.parts):
+            offset = min(offset, shown - CLEARANCE - np.median(self.rejected.scores(lesson)))
+        return float(max(offset, sure + CLEARANCE - np.median(own)))
+
+    def _between(self, ends: tuple[float, float]) -> float:
+        wholes = self.examples.wholes
+        likeness = _mean_between(wholes @ wholes.T) if len(wholes) > 1 else LONE_LIKENESS
+        return float(np.interp(likeness, LIKENESS, ends))
+
+
+def _shared_concepts(own: np.ndarray, margins: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Shares of the concepts whose `own` margins stand out most from a library's [pictures, concepts]."""
+    usual = weights @ margins / (weights.sum() + 3)
+    variance = (weights @ (margins - usual) ** 2 + PRIOR_PICTURES * CONCEPT_VARIANCE) / (weights.sum() + PRIOR_PICTURES)
+    evidence = CONCEPT_SHARPNESS * (own - usual) / variance**0.25
+    shares = np.exp(np.maximum(evidence - evidence.max(), -30))  # subnormal numbers are slow
+    return shares / shares.sum()
+
+
+def _look(own: np.ndarray, examples: np.ndarray, wholes: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, float]:
+    """Fisher's direction from a library's wholes to `own`; and how far along it an example lies by being in `own`,
+    for each unit of its weight there.
+    """
+    centre = weights @ wholes / (weights.sum() + 1)
+    deviations = (wholes - centre) * np.sqrt(weights / (weights.sum() + PRIOR_PICTURES))[:, None]
+    apart = np.vstack([own, examples]) - centre
     # By Woodbury's identity, which needs only a pictures × pictures matrix.
-    gram = deviations @ deviations.T + RIDGE * np.eye(len(ordinary), dtype=np.float32)
+    gram = deviations @ deviations.T + RIDGE * np.eye(len(wholes), dtype=np.float32)
     whitened = apart - np.linalg.solve(gram, deviations @ apart.T).T @ deviations
-    products, direction = apart @ whitened.T, whitened.mean(axis=0)
-    size, length = float(products.diagonal().mean()), float(np.linalg.norm(direction))
-    measured, least = (size - _mean_between(products), LEAST_SPREAD) if len(own) > 1 else (0.0, LONE_SPREAD)
-    return direction / length, max(measured, min(least, 0.7 * size)) / len(own) / length
+    products, length = apart[1:] @ whitened[1:].T, float(np.linalg.norm(whitened[0]))
+    size = float(products.diagonal().mean())
+    measured, least = (size - _mean_between(products), LEAST_SPREAD) if len(examples) > 1 else (0.0, LONE_SPREAD)
+    return whitened[0] / length, max(measured, min(least, MOST_SPREAD * size)) / length
 
 
-def _refine(bank: Bank, lesson: Lesson, examples: np.ndarray, rejected: np.ndarray, candidates: np.ndarray) -> Lesson:
-    """Self-paced learning on the lesson's own guesses about the candidates, the clearest first."""
-    counts = len(examples), len(rejected), len(candidates)
-    features = _features(bank, np.concatenate([examples, rejected, candidates]), np.array(lesson.vector, np.float32))
-    start = np.append(lesson.cosine_weight * np.array(lesson.vector), lesson.background_weight * LOGIT_SCALE)
-    before = features @ start + lesson.offset
-    chosen, refused, guessed = (np.repeat(row, counts) for row in np.eye(3, dtype=bool))
-    labels = chosen | guessed & (before > GUESS)
-    if labels.all():
-        return lesson
+class _Learner:
+    """Lets the self-paced loop train a lesson. A sample's only feature is its row number."""
+
+    def __init__(self, solve: Callable[[np.ndarray, np.ndarray], tuple[Lesson, np.ndarray]]) -> None:
+        self._solve = solve
+
+    def fit(self, rows: np.ndarray, _: np.ndarray, sample_weight: np.ndarray) -> None:
+        self.lesson, self._odds = self._solve(rows, sample_weight)
+
+    def decision_function(self, rows: np.ndarray) -> np.ndarray:
+        return self._odds[rows]
+
+
+def _self_paced(blend: _Blend, guesses: _Seen, trusted: np.ndarray) -> Lesson:
+    """Guesses join the examples, the surest first, while pictures that seem to match stop counting as ordinary."""
+    groups = blend.examples, guesses, blend.ordinary
+    group = np.repeat(range(3), [len(seen.parts) for seen in groups])
+
+    def solve(rows: np.ndarray, row_weights: np.ndarray) -> tuple[Lesson, np.ndarray]:
+        weights = np.bincount(rows, row_weights, len(group))
+        lesson = blend.lesson(guesses, weights[group == 1], weights[group == 2])
+        return lesson, np.concatenate([seen.scores(lesson) for seen in groups])
 
     def weigh(losses: np.ndarray, ages: Ages) -> np.ndarray:
-        return np.where(guessed, linear(losses, ages), MARKED_WEIGHT)
+        return np.where(group == 0, 1, linear(losses, ages))
 
-    learner = AnchoredLinear(start / SCALE, ANCHOR)
-    model = train(learner, features, labels, scheme=weigh, pace=PACE, start=~guessed | ~labels).model
-    weights = SCALE * model.coef_
-    after = features @ weights
-    # The learner balances its classes, so its own intercept would not stop where nothing more is to be found.
-    top = np.argsort(-np.where(guessed, before, -np.inf))[: min(20, len(candidates))] if len(candidates) else chosen
-    offset = (before - after)[top].mean()
-    if len(rejected):
-        offset = min(offset, logit(np.array(SHOWN)) - 0.5 - np.median(after[refused]))
-    offset = max(offset, logit(np.array(SURE)) + 0.5 - np.median(after[chosen]))
-    return Lesson.of(weights[:-1], weights[-1] / LOGIT_SCALE, offset)
+    start = np.append(group[group < 2] == 0, trusted)
+    return train(_Learner(solve), np.arange(len(group)), group < 2, scheme=weigh, pace=PACE, start=start).model.lesson
 
 
-SCALE = 3.0
+def _shaped(shape: tuple[int, ...], *groups: np.ndarray) -> list[np.ndarray]:
+    """Also gives an empty group its parts and width."""
+    return [np.asarray(pictures, np.float32).reshape(-1, *shape) for pictures in groups]
 
 
-def _features(bank: Bank, pictures: np.ndarray, vector: np.ndarray) -> np.ndarray:
-    """[pictures, width + 1]: the whole and the part nearest `vector`, each with its background, pooled as in a score."""
-    best = pictures[np.arange(len(pictures)), _cosines(pictures, vector).argmax(axis=1)]
-    parts = np.stack([pictures[:, 0], best], axis=1)
-    rows = np.dstack([parts, -bank.background(_cosines(parts, bank.detectors.T)) / LOGIT_SCALE])
-    return WHOLE_SHARE * rows[:, 0] + (1 - WHOLE_SHARE) * rows[:, 1]
-
-
-def _margins(bank: Bank, pictures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Margins [pictures, parts, concepts], and the background [pictures, parts]."""
-    cosines = _cosines(pictures, bank.detectors.T)
-    background = bank.background(cosines)
-    return LOGIT_SCALE * cosines - background[..., None], background
+def _unmarked(pictures: np.ndarray, marked: np.ndarray) -> np.ndarray:
+    """Which pictures are none of the `marked` wholes."""
+    return (pictures[:, 0] @ marked.T).max(axis=1) < SAME_PICTURE
 
 
 def _cosines(pictures: np.ndarray, columns: np.ndarray) -> np.ndarray:
