@@ -1,0 +1,1 @@
+"""How fast folders are indexed and rescanned, and in how much memory."""

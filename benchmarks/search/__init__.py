@@ -1,0 +1,1 @@
+"""How fast a library is searched, asked and taught."""
