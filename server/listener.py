@@ -45,7 +45,8 @@ def serve(library: Library, host: str, port: int, on_ready: Callable[[str], None
         # A page of thumbnails always queues a few requests, which waitress would warn about.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         if threading.current_thread() is threading.main_thread():
-            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
+            for stop in (signal.SIGINT, signal.SIGTERM):  # a shell's background job starts with SIGINT ignored
+                stack.callback(signal.signal, stop, signal.signal(stop, signal.default_int_handler))
 
         # Browsers never send a fragment, so the code reaches no log.
         on_ready(f"http://{_link_host(host, address)}:{port}/#code={library.access.new_code()}")
