@@ -5,6 +5,7 @@ is small, and the look that sets the examples apart from the library, which tell
 the examples are, the more the look counts. Self-paced learning decides which unlabelled pictures join the examples, and
 which stand for the rest of the library.
 
+The constants were chosen for SigLIP2, on captioned photos and on portraits.
 Pictures are arrays [count, parts, width], the whole picture first. A margin is a scaled cosine less the background.
 """
 
@@ -23,19 +24,20 @@ SAME_PICTURE = 0.995  # the cosine of a picture with a stored copy of itself is 
 
 # Pairs are for a kind of thing and for one individual. A lesson lies between them, by its examples' mean cosine.
 LIKENESS = (0.70, 0.88)
+LONE_LIKENESS = 0.8  # assumed of a single example
 LOOK_SHARE = (0.12, 0.5)
 # A picture that scores as a further example would has these log-odds, and more as the examples lead the library.
 SLOPE = (0.65, 0.56)  # per unit of margin
-ODDS = (0.9, -0.1)
+ODDS = (0.5, 0.2)
 ODDS_PER_LEAD = (0.47, 0.28)
 USUAL_LEAD = (7.0, 11.0)  # over nine in ten ordinary pictures
-LEAD_RANGE = (-3.0, 4.0)  # about the usual; beyond it a lead says more about the library than about the thing
-LONE_LIKENESS = 0.8  # assumed of a single example
+LEAD_RANGE = (-2.0, 3.0)  # about the usual; beyond it a lead says more about the library than about the thing
+CAUTION = 1.0  # log-odds taken off where there is no library to compare with
 CLEARANCE = 0.5  # log-odds between a cutoff and the median picture that the owner marked
 
 ORDINARY = 300  # pictures that stand for the library
 NEARBY_SHARE = 0.25  # of those, where there are enough others: a large library's nearest are far from ordinary
-ORDINARY_LIKENESS = 0.85  # a picture closer than this to the examples starts in neither class
+DOUBTFUL = (0.68, 0.85)  # a picture with this mean cosine to the examples starts in neither class
 PRIOR_PICTURES = 20  # a library this small is trusted by half
 CONCEPT_SHARPNESS = 3.0
 CONCEPT_VARIANCE = 6.0  # of a concept's margin in an ordinary library
@@ -45,12 +47,14 @@ MOST_SPREAD = 0.7  # as a share of the examples' squared distance from the libra
 
 GUESSES = 24  # unlabelled pictures that may join the examples
 GUESS_WEIGHT = 1.7  # the most that they weigh together, against the root of the examples' count
-REJECTED_WEIGHT = 0.3
-PACE = Pace(rounds=3, first_ages=(1.5, 1.5))
+REJECTED_WEIGHT = 0.1  # the most that rejected pictures weigh together, as a share of the ordinary ones
+HALF_REJECTED = 3  # this many reach half of it
+# Pictures join a class while their loss is under its age: at first, a probability above 0.3, or below 0.08.
+PACE = Pace(rounds=3, first_ages=(1.2, 0.08))
 
-CORRECTION = 4.0  # the margin that a rejected picture should lose
-CORRECTION_RIDGE = 0.01
-REJECTED_SHARE = 0.1
+CORRECTION = 6.0  # the margin that a rejected picture should lose
+CORRECTION_RIDGE = 0.02
+REJECTED_SHARE = 0.05  # the weight of one rejected picture, against all the accepted
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ def learn(bank: Bank, examples: np.ndarray, rejected: np.ndarray, nearby: np.nda
     ordinary = np.concatenate([near, others[: ORDINARY - len(near), :1]])
     blend = _Blend(_Seen.by(bank, examples), _Seen.by(bank, rejected), _Seen.by(bank, ordinary), bank.detectors)
 
-    trusted = ordinary[:, 0] @ examples[:, 0].mean(axis=0) < ORDINARY_LIKENESS
+    trusted = ordinary[:, 0] @ examples[:, 0].mean(axis=0) < blend.between(DOUBTFUL)
     lesson = blend.lesson(_Seen.by(bank, examples[:0]), np.zeros(0), trusted.astype(float))
     if not trusted.any():
         return lesson
@@ -97,7 +101,7 @@ def correct(bank: Bank, vector: np.ndarray, accepted: np.ndarray, rejected: np.n
     accepted, rejected = _shaped(rejected.shape[1:], accepted, rejected)
     accepted = accepted[_unmarked(accepted, rejected[:, 0])]
     counts = len(accepted), len(rejected)
-    rows = np.concatenate([_matching(bank, pictures, vector) for pictures in (accepted, rejected)])
+    rows = np.concatenate([_matching(pictures, vector) for pictures in (accepted, rejected)])
     weights = np.repeat([1 / max(len(accepted), 1), REJECTED_SHARE], counts)
     changes = np.repeat([0, -CORRECTION / LOGIT_SCALE], counts)
     return vector + (np.linalg.solve(rows @ rows.T + np.diag(CORRECTION_RIDGE / weights), changes) @ rows).astype(
@@ -105,7 +109,7 @@ def correct(bank: Bank, vector: np.ndarray, accepted: np.ndarray, rejected: np.n
     )
 
 
-def _matching(bank: Bank, pictures: np.ndarray, vector: np.ndarray) -> np.ndarray:
+def _matching(pictures: np.ndarray, vector: np.ndarray) -> np.ndarray:
     """[pictures, width]: each whole, pooled with its part nearest to `vector`."""
     best = pictures[np.arange(len(pictures)), _cosines(pictures, vector).argmax(axis=1)]
     return WHOLE_SHARE * pictures[:, 0] + (1 - WHOLE_SHARE) * best
@@ -147,7 +151,7 @@ class _Blend:
         guess_weights = guess_weights / max(1, guess_weights.sum() / (GUESS_WEIGHT * count**0.5))
         own = np.append(np.ones(count), guess_weights).astype(np.float32)
         own /= own.sum()
-        each = max(1, REJECTED_WEIGHT * ordinary_weights.sum() / (refused + 3))
+        each = max(1, REJECTED_WEIGHT * ordinary_weights.sum() / (refused + HALF_REJECTED))
         rest = np.append(ordinary_weights, np.full(refused, each)).astype(np.float32)
 
         concepts = _shared_concepts(
@@ -159,7 +163,7 @@ class _Blend:
             np.vstack([ordinary.wholes, rejected.wholes]),
             rest,
         )
-        share, slope = self._between(LOOK_SHARE), self._between(SLOPE)
+        share, slope = self.between(LOOK_SHARE), self.between(SLOPE)
         direction = (1 - share) * concepts @ self.detectors + share * look
         length = float(np.linalg.norm(direction))
         lesson = Lesson(tuple((direction / length).tolist()), slope * LOGIT_SCALE * length, slope * (1 - share), 0.0)
@@ -170,17 +174,18 @@ class _Blend:
     def _offset(self, lesson: Lesson, flattery: float, trusted: np.ndarray) -> float:
         own, rest = self.examples.scores(lesson), self.ordinary.scores(lesson)[trusted]
         further = own.mean() - flattery
-        offset = self._between(ODDS) - further
+        trust = len(rest) / (len(rest) + PRIOR_PICTURES)
+        offset = self.between(ODDS) - further - CAUTION * (1 - trust)
         if len(rest):
-            lead = (further - np.quantile(rest, 0.9)) / self._between(SLOPE) - self._between(USUAL_LEAD)
-            trust = len(rest) / (len(rest) + PRIOR_PICTURES)
-            offset += self._between(ODDS_PER_LEAD) * trust * np.clip(lead, *LEAD_RANGE)
+            lead = (further - np.quantile(rest, 0.9)) / self.between(SLOPE) - self.between(USUAL_LEAD)
+            offset += self.between(ODDS_PER_LEAD) * trust * np.clip(lead, *LEAD_RANGE)
         shown, sure = logit(np.array([SHOWN, SURE]))
         if len(self.rejected.parts):
             offset = min(offset, shown - CLEARANCE - np.median(self.rejected.scores(lesson)))
         return float(max(offset, sure + CLEARANCE - np.median(own)))
 
-    def _between(self, ends: tuple[float, float]) -> float:
+    def between(self, ends: tuple[float, float]) -> float:
+        """A setting for these examples, from its values for a kind and for an individual."""
         wholes = self.examples.wholes
         likeness = _mean_between(wholes @ wholes.T) if len(wholes) > 1 else LONE_LIKENESS
         return float(np.interp(likeness, LIKENESS, ends))
@@ -188,7 +193,7 @@ class _Blend:
 
 def _shared_concepts(own: np.ndarray, margins: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Shares of the concepts whose `own` margins stand out most from a library's [pictures, concepts]."""
-    usual = weights @ margins / (weights.sum() + 3)
+    usual = weights @ margins / (weights.sum() + 3)  # shrunk, so that a handful of pictures decides little
     variance = (weights @ (margins - usual) ** 2 + PRIOR_PICTURES * CONCEPT_VARIANCE) / (weights.sum() + PRIOR_PICTURES)
     evidence = CONCEPT_SHARPNESS * (own - usual) / variance**0.25
     shares = np.exp(np.maximum(evidence - evidence.max(), -30))  # subnormal numbers are slow
@@ -196,8 +201,9 @@ def _shared_concepts(own: np.ndarray, margins: np.ndarray, weights: np.ndarray) 
 
 
 def _look(own: np.ndarray, examples: np.ndarray, wholes: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, float]:
-    """Fisher's direction from a library's wholes to `own`; and how far along it an example lies by being in `own`,
-    for each unit of its weight there.
+    """Fisher's direction from a library's wholes to the mean `own`, and the examples' spread.
+
+    The spread is how much further along that direction an example lies for each unit of its weight in `own`.
     """
     centre = weights @ wholes / (weights.sum() + 1)
     deviations = (wholes - centre) * np.sqrt(weights / (weights.sum() + PRIOR_PICTURES))[:, None]
@@ -238,7 +244,12 @@ def _self_paced(blend: _Blend, guesses: _Seen, trusted: np.ndarray) -> Lesson:
         return np.where(group == 0, 1, linear(losses, ages))
 
     start = np.append(group[group < 2] == 0, trusted)
-    return train(_Learner(solve), np.arange(len(group)), group < 2, scheme=weigh, pace=PACE, start=start).model.lesson
+    rows = np.arange(len(group))
+    return train(_Learner(solve), rows, group < 2, scheme=weigh, pace=PACE, start=start, loss=_surprise).model.lesson
+
+
+def _surprise(odds: np.ndarray) -> np.ndarray:
+    return np.logaddexp(0, -odds)
 
 
 def _shaped(shape: tuple[int, ...], *groups: np.ndarray) -> list[np.ndarray]:
