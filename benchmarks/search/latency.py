@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from statistics import median_low
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -22,7 +23,8 @@ Queries = dict[str, list[str]]
 def measure(data: Path, items: list[int], photos: int, queries: int, work: Path | None) -> dict[str, Any]:
     if not EXAMPLES <= photos <= min(items):
         sys.exit(f"--photos must be at least {EXAMPLES}, and no more than --items.")
-    texts = of_each_kind(default_model().bank().vocabulary, queries + 1)
+    captions = [written[0] for written in synthetic.real_photos(data, photos).values()]
+    texts = of_each_kind(default_model().bank().vocabulary, captions, queries + 1)
     with TemporaryDirectory() as temporary:
         paths = {size: synthetic.build(data, work or Path(temporary), photos, size) for size in items}
         figures = {size: _product(path, texts) for size, path in paths.items()}
@@ -45,7 +47,17 @@ def _product(path: Path, texts: Queries) -> dict[str, Any]:
         with front(path) as (search, ask):
             figures[front.__name__] = {kind: _warm(ask if kind == QUESTIONS else search, texts[kind]) for kind in texts}
     figures["cold_search_ms"] = _cold("search", "--library", path, texts["description"][0])
-    return figures | _teaching(path)
+    return figures | {"median_matches": _matches(path, texts)} | _teaching(path)
+
+
+def _matches(path: Path, texts: Queries) -> dict[str, int]:
+    """Finding nothing can be quicker than finding much, so the times are read beside these."""
+    with Library(path) as library:
+        return {
+            kind: median_low(library.search(text, limit=0).total for text in texts[kind])
+            for kind in texts
+            if kind != QUESTIONS
+        }
 
 
 def _teaching(path: Path) -> dict[str, float]:

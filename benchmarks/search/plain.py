@@ -21,6 +21,7 @@ def plain_search(path: Path) -> Callable[[str], np.ndarray]:
     import transformers
 
     transformers.logging.set_verbosity_error()  # it lists the image tower's tensors as unexpected
+    transformers.logging.disable_progress_bar()
     tower, tokenizer = transformers.SiglipTextModel.from_pretrained(checkpoint()).eval(), Tokenizer(checkpoint())
     with closing(Store(path).database) as database, database.reading() as connection:
         vectors = unpack_wholes(

@@ -1,4 +1,4 @@
-"""Model-written queries of each kind. None repeats, so that no cache of replies or text vectors is what gets timed."""
+"""Queries of each kind; the lists are model-written. None repeats, so that no cache is what gets timed."""
 
 import random
 from itertools import product
@@ -16,10 +16,7 @@ UNUSUAL = (
     "scruffy, tussle, sunlit, daredevil, gargoyle, frolic, bedraggled, commuters, onlookers, periscope, exuberant, "
     "somersault, undergrowth, revellers, sextant, barefoot, tightrope, shadowy, catapult"
 )
-SUBJECTS = ("a wet spaniel", "two teenagers", "a toddler in dungarees", "an old man", "a woman wearing a yellow coat")
-DOINGS = ("running through tall grass", "resting beside a wall", "jumping over a puddle", "looking at the camera")
-SETTINGS = ("under a grey sky", "near some parked cars")
-TIMES = ("in 2025", "since 2018", "in summer 2024", "before 2023")
+TIMES = ("in 2025", "since 2018", "before 2023")
 ASKED = (
     "When did I last photograph a {thing}?",
     "How many photos of a {thing} do I have?",
@@ -31,16 +28,17 @@ ASKED = (
 )
 
 
-def of_each_kind(vocabulary: Vocabulary, count: int) -> dict[str, list[str]]:
-    """At most `count` of each kind."""
+def of_each_kind(vocabulary: Vocabulary, captions: list[str], count: int) -> dict[str, list[str]]:
+    """At most `count` of each kind. Descriptions are `captions` of photos in the library, so that they find some."""
     things, people, cities = EVERYDAY.split(", "), GIVEN_NAMES[:4], list(TRIPS)[:5]
+    towns = ["Manchester", cities[0]]
     kinds = {
         "concept": [word for word in things if vocabulary.find(word) is not None],
         "other_word": [word for word in UNUSUAL.split(", ") if vocabulary.find(word) is None],
-        "description": list(map(" ".join, product(SUBJECTS, DOINGS, SETTINGS))),
+        "description": sorted(set(captions)),
         "mixed": [
             f"{thing} with {person} in {city} {time}"
-            for thing, person, city, time in product(("dogs", "snow", "splashing water"), people, cities, TIMES)
+            for thing, person, city, time in product(("dogs", "snow", "splashing water"), people, towns, TIMES)
         ],
         QUESTIONS: sorted(
             {

@@ -31,15 +31,20 @@ REAL_FOLDER = "genuine"
 Rows = dict[Table, list[dict[str, Any]]]
 
 
+def real_photos(data: Path, count: int) -> dict[str, list[str]]:
+    """Their names and captions."""
+    return dict(random.Random(0).sample(list(read_captions(data / "flickr-train").items()), count))
+
+
 def build(data: Path, work: Path, photos: int, size: int) -> Path:
     """A library of `size` items, `photos` of them real. What `work` already holds is used again."""
     work /= f"from-{photos}-photos"
     folder, real, built = work / REAL_FOLDER, work / "library", work / f"library-{size}"
-    captions = read_captions(data / "flickr-train")
+    captions = real_photos(data, photos)
     if not built.exists():
         note(f"Building a library of {size:,} items")
         folder.mkdir(parents=True, exist_ok=True)
-        for name in random.Random(0).sample(list(captions), photos):
+        for name in captions:
             if not (folder / name).exists():
                 shutil.copyfile(data / "flickr-train" / "photos" / name, folder / name)
         with Library(real) as library:
