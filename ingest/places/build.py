@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,8 @@ from ingest.places.spelling import COUNTRY_NAMES, key
 from ingest.places.tables import DATABASE, POINTS
 from ingest.places.towns import Town, packaged, read_towns
 
-PULL = 0.2  # distance to a town is divided by its population to this power
+PULL = 0.3  # distance to a town is divided by its population to this power
+CORE_SHARE = 0.05  # the least of its population that stays at the centre of a city with districts
 FEWEST_PEOPLE = 500  # GeoNames gives 0 where it does not know
 KNOWN_DISTRICT = 20_000  # inhabitants from which a district can be asked for by name
 ALIAS_WEIGHT = 0.1  # a town's own name beats another's alias, unless that town is much larger
@@ -30,7 +31,9 @@ CREATE TABLE places (
 );
 CREATE TABLE names (key, place, weight, PRIMARY KEY (key, place) ON CONFLICT IGNORE) WITHOUT ROWID;
 -- What may follow a name to narrow it. An empty region is the whole country.
-CREATE TABLE areas (key, country_code, region, PRIMARY KEY (key, country_code, region) ON CONFLICT IGNORE) WITHOUT ROWID;
+CREATE TABLE areas (
+    key, country_code, region, PRIMARY KEY (key, country_code, region) ON CONFLICT IGNORE
+) WITHOUT ROWID;
 CREATE TABLE zones (zone, rank, place, PRIMARY KEY (zone, rank)) WITHOUT ROWID;
 """
 
@@ -47,17 +50,25 @@ def build(folder: Path) -> None:
         country_ids = _add_countries(database, countries, names)
         _add_continents(database, countries)
         _add_zones(database, towns, country_ids)
+    np.save(folder / POINTS, _points(towns, country_ids))
+
+
+def _points(towns: list[Town], country_ids: dict[str, int]) -> np.ndarray:
+    """Districts stand for their city, and together give it its shape."""
+    in_districts: Counter[Town | None] = Counter()
+    for town in towns:
+        in_districts[town.part_of] += town.population
     points = [
         (
             town.position[0],
             *point_km(town.position),
-            max(town.population, FEWEST_PEOPLE) ** PULL,
+            max(town.population - in_districts[town], town.population * CORE_SHARE, FEWEST_PEOPLE) ** PULL,
             country_ids[town.country_code],
             (town.part_of or town).id,
         )
         for town in towns
     ]
-    np.save(folder / POINTS, np.ascontiguousarray(np.array(sorted(points)).T))
+    return np.ascontiguousarray(np.array(sorted(points)).T)
 
 
 def _geonames(name: str) -> dict[str, Any]:
@@ -65,7 +76,8 @@ def _geonames(name: str) -> dict[str, Any]:
 
 
 def _add_towns(database: sqlite3.Connection, towns: list[Town], countries: dict[str, str]) -> None:
-    places, names = [], []
+    places = []
+    names: list[tuple[str, int, float]] = []
     for town in towns:
         if town.part_of and town.population < KNOWN_DISTRICT:
             continue
@@ -89,7 +101,9 @@ def _add_regions(database: sqlite3.Connection, towns: list[Town], countries: dic
         population = sum(town.population for town in members)
         # "Kyoto" and "New York" mean the city sooner than the region around it.
         namesakes = (town.population - 1 for town in members[:3] if key(town.name) in keys)
-        _add_area(database, ("region", name, countries[code], code, population), keys, next(namesakes, population))
+        weight = next(namesakes, population)
+        weights = {each: weight * (1 if key(name).startswith(each) else ALIAS_WEIGHT) for each in keys}
+        _add_area(database, ("region", name, countries[code], code, population), weights)
         postal = [members[0].region_code.lower()] if code == "US" else []
         database.executemany("INSERT INTO areas VALUES (?, ?, ?)", [(each, code, name) for each in [*keys, *postal]])
 
@@ -102,7 +116,9 @@ def _add_countries(database: sqlite3.Connection, countries: dict[str, Any], name
         spellings += [getattr(iso, field, country["name"]) for field in ("name", "official_name")]
         keys = {article + key(spelling).removeprefix("the ") for spelling in spellings for article in ("", "the ")}
         population = country["population"]
-        ids[code] = _add_area(database, ("country", names[code], None, code, population), keys, population)
+        ids[code] = _add_area(
+            database, ("country", names[code], None, code, population), dict.fromkeys(keys, population)
+        )
         database.executemany("INSERT INTO areas VALUES (?, ?, '')", [(each, code) for each in keys])
     return ids
 
@@ -111,13 +127,15 @@ def _add_continents(database: sqlite3.Connection, countries: dict[str, Any]) -> 
     for continent_code, continent in _geonames("continents").items():
         codes = " ".join(code for code, country in countries.items() if country["continentcode"] == continent_code)
         name, population = continent["name"], continent["population"]
-        _add_area(database, ("continent", name, None, codes, population), [key(name)], population)
+        _add_area(database, ("continent", name, None, codes, population), {key(name): population})
 
 
-def _add_area(database: sqlite3.Connection, row: tuple[object, ...], keys: Iterable[str], weight: int) -> int:
+def _add_area(database: sqlite3.Connection, row: tuple[object, ...], weights: Mapping[str, float]) -> int:
     insert = "INSERT INTO places (level, name, country, codes, population) VALUES (?, ?, ?, ?, ?) RETURNING id"
     [(place,)] = database.execute(insert, row)
-    database.executemany("INSERT INTO names VALUES (?, ?, ?)", [(each, place, weight) for each in keys])
+    database.executemany(
+        "INSERT INTO names VALUES (?, ?, ?)", [(each, place, weight) for each, weight in weights.items()]
+    )
     return place
 
 

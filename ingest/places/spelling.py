@@ -4,6 +4,8 @@ import re
 
 from anyascii import anyascii
 
+_SILENT = re.compile(r"['`]|\.(?<=\b\w\.)(?=\w\b)")  # apostrophes, and the stops between initials
+_WORD = re.compile(r"\w+|&")
 _ABBREVIATIONS = {"st": "saint", "ste": "sainte", "mt": "mount", "ft": "fort", "&": "and"}
 
 # (country code, GeoNames' name): what an English speaker calls it. GeoNames does not mark its alternatives by language.
@@ -50,5 +52,5 @@ COUNTRY_NAMES = {
 
 def key(name: str) -> str:
     """A name without its case, accents, punctuation and abbreviations: "St. John's" gives "saint johns"."""
-    plain = re.sub(r"['`]|(?<=\b\w)\.(?=\w\b)", "", anyascii(name).lower())
-    return " ".join(_ABBREVIATIONS.get(word, word) for word in re.findall(r"\w+|&", plain))
+    plain = _SILENT.sub("", anyascii(name).lower())
+    return " ".join(_ABBREVIATIONS.get(word, word) for word in _WORD.findall(plain))

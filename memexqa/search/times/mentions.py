@@ -18,7 +18,8 @@ _PREPOSITION = (
 _OPEN_ENDED = ("since", "after", "before", "prior to", "until", "till", "up to", "up until")
 # A word that leaves the phrase before it complete. Any other may be a noun that it describes: Christmas tree.
 _PHRASE_ENDS = (
-    r"\s*+(?:$|[^\w\s'-])| (?:PHOTOS|\w+ing|in|on|at|to|of|by|for|from|with|without|near|and|or|but|when|where|while"
+    r"\s*+(?:$|[^\w\s'-])| (?:PHOTOS|(?!cloth|stock|pudd|wrapp|lighti)\w+ing"
+    r"|in|on|at|to|of|by|for|from|with|without|near|and|or|but|when|where|while"
     r"|that|which|who|what|how|i|we|you|he|she|they|it|the|a|an|my|our|is|was|were|are|did|do|have|had|has|last|this"
     r"|since|before|after|during|between|until|only|please|ever|taken)\b"
 )
@@ -45,13 +46,14 @@ def find_times(text: str, today: date, *, southern: bool = False) -> list[TimeMe
     reader = Reader(text.translate(_PLAIN), today, southern)
     mentions: list[TimeMention] = []
     for word in pattern(r"(?<![\w'])(?<!\d[/.:,])'?\w").finditer(reader.text):
-        if mentions and word.start() < mentions[-1].end:
+        before = mentions[-1] if mentions else None
+        if before and word.start() < before.end:
             continue
         reader.at = word.start()
         # The preposition of "in June or August" serves both.
-        listed = bool(mentions) and pattern(r",?(?: and| or)? ").fullmatch(reader.text, mentions[-1].end, reader.at)
+        listed = before and before.yearly and pattern(r",? (?:and|or) |, ").match(reader.text, before.end)
         try:
-            mention = _read_mention(reader, implied="in" if listed and not mentions[-1].doubtful else None)
+            mention = _read_mention(reader, implied="in" if listed and listed.end() == reader.at else None)
         except (ValueError, OverflowError):
             raise BadInput(f'"{text[word.start() : reader.at]}" is not a date on the calendar.') from None
         if mention:
@@ -79,13 +81,13 @@ def _read_mention(reader: Reader, implied: str | None) -> TimeMention | None:
         if not period.days:
             period = pinned(period, _days(period, reader.today))
         first, last = _days(period, reader.today)
-        ends = {"since": (first, None), "after": (last + DAY, None), "before": (None, first - DAY)}
-        bounds = ends.get(preposition.replace("prior to", "before"), (None, last))
-        return TimeMention(start, reader.at, *bounds, label=f"{preposition} {period.name}", doubtful=doubtful)
+        earliest = {"since": first, "after": last + DAY}.get(preposition)
+        latest = None if earliest else first - DAY if preposition in ("before", "prior to") else last
+        return TimeMention(start, reader.at, earliest, latest, label=f"{preposition} {period.name}", doubtful=doubtful)
     yearly = period.each_year and periods.yearly(period.each_year)
     label = f"{period.preposition} {period.name}"
-    bounds = period.days or (None, None)
-    return TimeMention(start, reader.at, *bounds, yearly, period.weekdays, period.hours, label, doubtful)
+    earliest, latest = period.days or (None, None)
+    return TimeMention(start, reader.at, earliest, latest, yearly, period.weekdays, period.hours, label, doubtful)
 
 
 def _days(period: Period, today: date) -> Days:
@@ -133,22 +135,18 @@ def _doubt(reader: Reader, period: Period, preposition: str | None, start: int) 
     complete, before_photos = reader.sees(_PHRASE_ENDS), reader.sees(r" PHOTOS\b")
     match period.also:
         case "name":
-            cued = preposition not in (None, "at", "on", "for", "over") or before_photos or " " in period.name
-            cued = cued and (preposition is not None or " to " not in period.name)
-            return False if cued and not reader.sees("'s") else None
-        case "count":
-            assert period.days
+            cued = preposition not in (None, "at", "on", "for", "over") or before_photos
+            qualified = " " in period.name and " to " not in period.name  # early June
+            return False if (cued or qualified) and not reader.sees("'s") else None
+        case "count" if period.days and preposition in (None, "at", "on", "over", "for", "up to", "around"):
             year = period.days[0].year
-            if preposition in (None, "at", "on", "over", "for", "up to", "around"):
-                counts = year % 100 == 0 and (before_photos or not complete or preposition)
-                if counts or not 1900 <= year <= reader.today.year or reader.follows(_BEFORE_A_COUNT, start):
-                    return None
-                return None if preposition == "at" and year < 1990 else False
-            return False
+            is_round = year % 100 == 0 and (before_photos or not complete or preposition not in (None, "around"))
+            is_year = 1900 <= year <= reader.today.year and not is_round and not reader.follows(_BEFORE_A_COUNT, start)
+            return False if is_year else None
         case "theme":
             return preposition in (None, "for") and not before_photos if complete else None
         case "scene":
-            if not complete or not (preposition or before_photos):
+            if not complete or (preposition in (None, "for", "on") and not before_photos):
                 return None
-            return not reader.follows("taken|shot|took|take|filmed", start) and preposition not in _OPEN_ENDED
+            return not reader.follows("taken|shot|took|take|filmed", start)
     return False

@@ -99,13 +99,12 @@ def occurrences(each_year: EachYear, years: range) -> Iterator[Days]:
 
 def latest(each_year: EachYear, today: date, ago: int = 0) -> Days:
     """The last occurrence to have begun; or, counting from 1, those that have ended."""
-    earlier = occurrences(each_year, range(today.year, 0, -1))
-    for days in earlier:
+    for days in occurrences(each_year, range(today.year, today.year - 200, -1)):
         if days[1] < today if ago else days[0] <= today:
             ago -= 1
             if ago <= 0:
                 return days
-    raise ValueError("before the calendar begins")
+    raise ValueError("before photography")
 
 
 def yearly(each_year: EachYear) -> Yearly:

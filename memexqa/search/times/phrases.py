@@ -31,7 +31,8 @@ _HOLIDAY_SPELLINGS = {
 } | {"new year'?s": "New Year", "nye": "New Year's Eve", "thanksgiving day": "Thanksgiving"}
 
 _TERMS = {
-    "MONTH": "|".join(month.lower() for month in MONTHS) + r"|(?:sept|jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)\.?",
+    "MONTH": "|".join(MONTHS).lower().replace("may", r"may(?! (?:be|have|not|seem|sound|look|take|help|well)\b)")
+    + r"|(?:sept|jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)\.?",
     "WEEKDAY": "|".join(WEEKDAYS).lower(),
     "DAYTIME": "|".join(HOURS),
     "DAY": r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?!\w|[:.,]\d{1,3}\b)",
@@ -60,6 +61,7 @@ class Reader:
     today: date
     southern: bool
     at: int = 0
+    period_start: int = 0  # where the period being read begins
 
     def take(self, source: str) -> re.Match[str] | None:
         """Moves past the pattern if it comes next."""
@@ -89,13 +91,18 @@ def read_period(reader: Reader) -> Period | None:
         return None
     if part and (words := part[1] or part[2]):
         period = _part_of(period, " ".join(words.split()))
-    if period.preposition != "in" and not period.hours and (daytime := reader.take(r" (DAYTIME)(s?)\b")):
-        period = replace(period, name=f"{period.name} {daytime[1]}", hours=_hours(daytime[1], period.days is not None))
+    if period.preposition != "in" and not period.hours and (daytime := reader.take(r" (DAYTIME)s?\b")):
+        name = (
+            f"{period.name.removesuffix('s')} {daytime[1]}s"
+            if period.weekdays
+            else f"the {daytime[1]} of {period.name}"
+        )
+        period = replace(period, name=name, preposition="on", hours=_hours(daytime[1], period.days is not None))
     return period
 
 
 def _read_whole(reader: Reader) -> Period | None:
-    start = reader.at
+    start = reader.period_start = reader.at
     for source, rule in _RULES:
         if match := reader.take(rf"(?:{source})(?!\w)"):
             if period := rule(reader, *(group and " ".join(group.split()) for group in match.groups())):
@@ -106,7 +113,7 @@ def _read_whole(reader: Reader) -> Period | None:
 
 def _part_of(period: Period, words: str) -> Period:
     which = _PARTS.get(words, words)
-    name = f"{which} {period.name.removeprefix('the ')}" if " " not in which else f"the {words} of {period.name}"
+    name = f"the {words} of {period.name}" if " " in which else re.sub("^(the )?", rf"\1{which} ", period.name)
     if each_year := period.each_year:
         return replace(period, name=name, each_year=lambda year: periods.part(each_year(year), which))
     if period.days and period.preposition == "in":
@@ -159,18 +166,20 @@ def _year_first(reader: Reader, year: str, month: str, day: str) -> Period:
     return _on(date(int(year), int(month), int(day)))
 
 
-def _year_last(reader: Reader, one: str, _: str, other: str, year: str) -> Period:
+def _year_last(reader: Reader, one: str, mark: str, other: str, year: str) -> Period:
     if int(one) > 12 or int(other) > 12 or int(one) == int(other):
         month, day = sorted((int(one), int(other)))
         return _on(date(_full_year(year, reader.today), month, day))
     a, b = (date(_full_year(year, reader.today), int(month), int(day)) for day, month in ((one, other), (other, one)))
-    raise BadInput(f'"{one}{_}{other}{_}{year}" could be {day_name(a)} or {day_name(b)}. Write the month as a word.')
+    raise BadInput(
+        f'"{one}{mark}{other}{mark}{year}" could be {day_name(a)} or {day_name(b)}. Write the month as a word.'
+    )
 
 
 def _year_month(reader: Reader, year: str, month: str) -> Period:
-    if int(month) > 12 and _full_year(month, date(int(year) + 99, 1, 1)) > int(year):  # 2018-19
+    if int(month) > max(12, int(year[2:])):  # 2018-19
         last = int(year[:2] + month)
-        return Period(f"{year} to {last}", "from", (date(int(year), 1, 1), date(max(last, int(year)), 12, 31)))
+        return Period(f"{year} to {last}", "from", (date(int(year), 1, 1), date(last, 12, 31)))
     return _unit("month", periods.months(int(year), int(month)))
 
 
@@ -210,22 +219,19 @@ def _rolling(reader: Reader, count: str | None, unit: str) -> Period | None:
 
 
 def _this_or_last(reader: Reader, which: str, noun: str) -> Period | None:
-    """ "Last week", "last Tuesday", "this summer", "the year before last"."""
+    """As in "last week", "last Tuesday", "this summer" and "the year before last"."""
     ago = {"this": 0, "before": 2}.get(which, 1)
     if noun in UNITS:
         return None if reader.sees(r" of\b") else _unit(noun, periods.unit_ago(noun, ago, reader.today))
     if noun.title() in WEEKDAYS:
         since = (reader.today.weekday() - WEEKDAYS.index(noun.title()) - bool(ago)) % 7 + bool(ago)
         return _on(reader.today - DAY * (since + 7 * (ago == 2)))
-    if noun == "may" and reader.sees(r" (?:be|have|not|seem|sound|look|take|help|well)\b"):
-        return None
     return _nth_latest(reader, _recurring(reader, noun), ago)
 
 
 def _last(reader: Reader, which: str, noun: str) -> Period | None:
-    start = reader.text.rindex(which, 0, reader.at)
-    if which == "last" and reader.follows("the|our|my|your|his|her|their|very", start):  # our last week in Rome
-        return None
+    if which == "last" and reader.follows("the|our|my|your|his|her|their|very", reader.period_start):
+        return None  # our last week in Rome
     return None if noun == "day" else _this_or_last(reader, which, noun)
 
 
@@ -237,7 +243,7 @@ def _nth_latest(reader: Reader, period: Period, ago: int) -> Period:
 def pinned(period: Period, days: Days) -> Period:
     """One occurrence of something yearly."""
     first, last = days
-    years = f"{first.year}–{last.year % 100:02}" if last.year > first.year else first.year
+    years = f"{first.year}–{last.year % 100:02}" if last.year > first.year and period.also == "scene" else first.year
     return Period(f"{period.name} {years}", period.preposition, days)
 
 
@@ -258,7 +264,7 @@ def _recurring(reader: Reader, noun: str) -> Period:
 
 
 def _named(reader: Reader, noun: str) -> Period | None:
-    if reader.follows("with|a|an|hot|see|saw|seen|meet|met|visit|visited", reader.text.rindex(noun[:2], 0, reader.at)):
+    if reader.follows("with|a|an|hot|see|saw|seen|meet|met|visit|visited|chinese|lunar|orthodox", reader.period_start):
         return None  # with June last year, a hot spring in 2019
     return _with_year(reader, _recurring(reader, noun))
 
@@ -285,8 +291,8 @@ def _day_of_month(reader: Reader, day: str, last_day: str | None, month: str) ->
 def _with_year(reader: Reader, period: Period) -> Period:
     start, each_year = reader.at, period.each_year
     assert each_year
-    # "June in 2019" may be a person, and a comma after a name may end a clause.
-    joint = r"(?:,\s*+| of | )" if period.also == "name" else r"(?:,\s*+| of | in | )"
+    maybe_a_person = period.also == "name" and not reader.follows("in|during", reader.period_start)  # June in 2019
+    joint = r"(?:,\s*+| of | )" if maybe_a_person else r"(?:,\s*+| of | in | )"
     if figures := reader.take(joint + r"(?:(YEAR)([-/](?:\d\d)?\d\d)?|'(\d\d))(?!\w| MEASUREs?\b)"):
         year = _full_year(figures[1] or figures[3], reader.today)
         first, last = each_year(year)
@@ -301,9 +307,8 @@ def _with_year(reader: Reader, period: Period) -> Period:
         counted = _read_whole(reader)
         if counted and counted.days:
             first, last = each_year(counted.days[0].year)
-            return pinned(
-                period, each_year(first.year - 1) if last.year > first.year and first > reader.today else (first, last)
-            )
+            still_to_come = last.year > first.year and first > reader.today  # then "winter this year" began last year
+            return pinned(period, each_year(first.year - still_to_come))
     reader.at = start
     return period
 
@@ -318,7 +323,7 @@ def _weekdays(reader: Reader, noun: str) -> Period:
 
 def _one_weekday(reader: Reader, noun: str) -> Period | None:
     if reader.sees(" DAYTIMEs"):
-        return replace(_weekdays(reader, noun), name=f"a {noun.title()}")
+        return _weekdays(reader, noun)
     period = _this_or_last(reader, "this", noun)
     return period and replace(period, also="theme")
 
@@ -329,6 +334,7 @@ def _daytime(reader: Reader, noun: str) -> Period:
 
 
 _DATE_OPENING = r"(?:WEEKDAY,? )?(?:the )?"
+_THE = r"(?:the |(?<=the\searly\s)|(?<=the\smid.)|(?<=the\slate\s))"  # but not "in her late 20s"
 _NOUN = "UNIT|WEEKDAY|SEASON|HOLIDAY|MONTH"
 
 # The first rule that matches and accepts wins. Each gets the reader and its pattern's groups.
@@ -344,11 +350,11 @@ _RULES: list[tuple[str, Callable[..., Period | None]]] = [
         _DATE_OPENING + r"(MONTH) (?:the )?(DAY)(?:(?:TO| and )(DAY)(?! (?:of )?MONTH\b))?",
         lambda reader, month, day, last_day: _day_of_month(reader, day, last_day, month),
     ),
-    (rf"(?:the )?(YEAR(?<=0))'?s|(?:the '?|')(\d0)'?s|the ({'|'.join(_DECADES)})", _decade),
+    (rf"(?:the )?(YEAR(?<=0))'?s|(?:{_THE}'?|')(\d0)'?s|{_THE}({'|'.join(_DECADES)})", _decade),
     (r"(?:the year )?(YEAR)", _year),
     (r"(today|(?:the )?day before yesterday|yesterday)", _near_day),
     (r"(tonight|this DAYTIME|(?<!the\s)(?<!our\s)(?<!my\s)last night(?! of\b))", _near_daytime),
-    (r"(COUNT) (UNIT)s? (?:ago|back)", _ago),
+    (r"(COUNT) (UNIT)s? ago", _ago),
     (
         r"(COUNT) (SEASON|HOLIDAY|MONTH)(?:e?s)? ago",
         lambda reader, count, noun: _nth_latest(reader, _recurring(reader, noun), _counts(count)[0]),
@@ -358,9 +364,9 @@ _RULES: list[tuple[str, Callable[..., Period | None]]] = [
     (rf"(?:the )?({_NOUN}) before last(?! (?:{_NOUN})\b)", lambda reader, noun: _this_or_last(reader, "before", noun)),
     (rf"(?:this (?=past|last))?(this|last|past) ({_NOUN})", _last),
     (r"(?:the |every )?(SEASON|HOLIDAY|MONTH)(?:(?<=[rgnl])(?:s|time))?", _named),
-    (r"(?:a |every )(WEEKDAY|weekend|weekday)", _weekdays),
+    (r"(?:(?<=on\s)a |every )(WEEKDAY|weekend|weekday)", _weekdays),
     (r"(?:the )?(WEEKDAY|weekend|weekday)s", _weekdays),
     (r"(WEEKDAY|(?<=over\s)the weekend)", lambda reader, noun: _one_weekday(reader, noun.removeprefix("the "))),
-    (r"the (weekend)", _weekdays),
+    (r"(?:(?<=on\s)|(?<=at\s)|(?<=during\s))the (weekend)", _weekdays),
     (r"(?:the )?(DAYTIME)(?:s|-?time)?", _daytime),
 ]
