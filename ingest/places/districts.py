@@ -45,8 +45,7 @@ def _is_district(town: Town, city: Town, near: bool, people: Counter[Division]) 
     namesake = _named_after(town.name, city)
     if town.population >= city.population * (1 if namesake else LARGEST_SHARE):
         return False
-    # A county line parts neighbours, except in a city's own region, where the counties may be its districts.
-    parted = _differ(town.county, city.county) and not _named_after(city.region or "", city)
+    parted = _differ(town.county, city.county)
     return ((near or namesake) and not parted) or any(_fills(city, each, people) for each in _divisions(town))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from vqe.cache import built_once
 
-VERSION = 4  # raise it when the tables' layout, rules or data change
+VERSION = 5  # raise it when the tables' layout, rules or data change
 DATABASE = "places.sqlite"
 POINTS = "points.npy"
 

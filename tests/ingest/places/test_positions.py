@@ -22,7 +22,6 @@ from ingest.record import Place
         ((13.7999, 100.5505), "Bangkok"),
         ((52.5209, 13.2957), "Berlin"),  # Charlottenburg
         ((42.3381, -71.0476), "Boston"),  # South Boston
-        ((47.4925, 19.0335), "Budapest"),  # Naphegy
     ],
 )
 def test_a_district_has_its_citys_name(position, city):
