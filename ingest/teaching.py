@@ -46,11 +46,11 @@ LEAST_SPREAD, LONE_SPREAD = 0.08, 0.14  # of looks about their mean: a burst of 
 MOST_SPREAD = 0.7  # as a share of the examples' squared distance from the library
 
 GUESSES = 24  # unlabelled pictures that may join the examples
-GUESS_WEIGHT = 1.7  # the most that they weigh together, against the root of the examples' count
+GUESS_WEIGHT = 1.0  # the most that they weigh together, against the root of the examples' count
 REJECTED_WEIGHT = 0.1  # the most that rejected pictures weigh together, as a share of the ordinary ones
 HALF_REJECTED = 3  # this many reach half of it
-# Pictures join a class while their loss is under its age: at first, a probability above 0.3, or below 0.08.
-PACE = Pace(rounds=3, first_ages=(1.2, 0.08))
+# Pictures join a class while their loss is under its age: at first, a probability above 0.5, or below 0.05.
+PACE = Pace(rounds=3, first_ages=(0.7, 0.05))
 
 CORRECTION = 6.0  # the margin that a rejected picture should lose
 CORRECTION_RIDGE = 0.02
@@ -83,15 +83,14 @@ def learn(bank: Bank, examples: np.ndarray, rejected: np.ndarray, nearby: np.nda
     ordinary = np.concatenate([near, others[: ORDINARY - len(near), :1]])
     blend = _Blend(_Seen.by(bank, examples), _Seen.by(bank, rejected), _Seen.by(bank, ordinary), bank.detectors)
 
-    trusted = ordinary[:, 0] @ examples[:, 0].mean(axis=0) < blend.between(DOUBTFUL)
-    lesson = blend.lesson(_Seen.by(bank, examples[:0]), np.zeros(0), trusted.astype(float))
-    if not trusted.any():
+    lesson = blend.lesson(_Seen.by(bank, examples[:0]), np.zeros(0), blend.trusted.astype(float))
+    if not blend.trusted.any():
         return lesson
     # Backgrounds cost too much to compute for all, so cosines alone pick the guesses.
     rough = [_pooled(_cosines(pictures, np.array(lesson.vector, np.float32))) for pictures in (nearby, others)]
     best = np.argsort(-np.concatenate(rough), kind="stable")[:GUESSES]
     guesses = np.stack([nearby[i] if i < len(nearby) else others[i - len(nearby)] for i in best])
-    return _self_paced(blend, _Seen.by(bank, guesses), trusted)
+    return _self_paced(blend, _Seen.by(bank, guesses))
 
 
 def correct(bank: Bank, vector: np.ndarray, accepted: np.ndarray, rejected: np.ndarray) -> np.ndarray:
@@ -144,6 +143,11 @@ class _Blend:
     ordinary: _Seen
     detectors: np.ndarray
 
+    @property
+    def trusted(self) -> np.ndarray:
+        """Which of the ordinary pictures are plainly unlike the examples."""
+        return self.ordinary.wholes @ self.examples.wholes.mean(axis=0) < self.between(DOUBTFUL)
+
     def lesson(self, guesses: _Seen, guess_weights: np.ndarray, ordinary_weights: np.ndarray) -> Lesson:
         """The lesson that follows from weights in [0, 1] on the unlabelled pictures."""
         examples, rejected, ordinary = self.examples, self.rejected, self.ordinary
@@ -169,10 +173,12 @@ class _Blend:
         lesson = Lesson(tuple((direction / length).tolist()), slope * LOGIT_SCALE * length, slope * (1 - share), 0.0)
         # Each example pulled the look towards itself, so it scores higher than a further one would.
         flattery = slope * LOGIT_SCALE * share * own[0] * spread
-        return replace(lesson, offset=self._offset(lesson, flattery, ordinary_weights > 0))
+        return replace(lesson, offset=self._offset(lesson, flattery, ordinary_weights))
 
-    def _offset(self, lesson: Lesson, flattery: float, trusted: np.ndarray) -> float:
-        own, rest = self.examples.scores(lesson), self.ordinary.scores(lesson)[trusted]
+    def _offset(self, lesson: Lesson, flattery: float, ordinary_weights: np.ndarray) -> float:
+        # Trusted pictures always count here, or each one dropped would lower the cutoff and so drop more.
+        counted = self.trusted | (ordinary_weights > 0)
+        own, rest = self.examples.scores(lesson), self.ordinary.scores(lesson)[counted]
         further = own.mean() - flattery
         trust = len(rest) / (len(rest) + PRIOR_PICTURES)
         offset = self.between(ODDS) - further - CAUTION * (1 - trust)
@@ -230,7 +236,7 @@ class _Learner:
         return self._odds[rows]
 
 
-def _self_paced(blend: _Blend, guesses: _Seen, trusted: np.ndarray) -> Lesson:
+def _self_paced(blend: _Blend, guesses: _Seen) -> Lesson:
     """Guesses join the examples, the surest first, while pictures that seem to match stop counting as ordinary."""
     groups = blend.examples, guesses, blend.ordinary
     group = np.repeat(range(3), [len(seen.parts) for seen in groups])
@@ -243,7 +249,7 @@ def _self_paced(blend: _Blend, guesses: _Seen, trusted: np.ndarray) -> Lesson:
     def weigh(losses: np.ndarray, ages: Ages) -> np.ndarray:
         return np.where(group == 0, 1, linear(losses, ages))
 
-    start = np.append(group[group < 2] == 0, trusted)
+    start = np.append(group[group < 2] == 0, blend.trusted)
     rows = np.arange(len(group))
     return train(_Learner(solve), rows, group < 2, scheme=weigh, pace=PACE, start=start, loss=_surprise).model.lesson
 
