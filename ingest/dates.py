@@ -28,7 +28,7 @@ SOURCES = (
 _RANK = {source: rank for rank, source in enumerate(SOURCES)}
 _DAY = timedelta(days=1)
 _EPOCH = datetime(1970, 1, 1)
-_ZEROS = (datetime(1904, 1, 1), _EPOCH)  # what a zero reads as in QuickTime and in Unix, give or take a zone
+_ZEROS = (datetime(1904, 1, 1), _EPOCH)  # of QuickTime's clock and of Unix's
 _FIRST_YEAR = 1826  # of the oldest photograph
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -131,11 +131,17 @@ def epoch_stamp(source: str, seconds: float) -> Stamp | None:
     return _stamp(source, _EPOCH + timedelta(seconds=seconds), utc=True) if abs(seconds) < 1e10 else None
 
 
+def is_possible_year(year: int) -> bool:
+    return _FIRST_YEAR <= year <= date.today().year + 1
+
+
+def is_possible(moment: datetime) -> bool:
+    """Whether a device can mean it. Within a day of its zero, a clock is unset: it reads so in some zone, and runs."""
+    return is_possible_year(moment.year) and all(abs(moment - zero) >= _DAY for zero in _ZEROS)
+
+
 def _stamp(source: str, moment: datetime, utc: bool) -> Stamp | None:
-    possible = _FIRST_YEAR <= moment.year <= date.today().year + 1 and all(
-        abs(moment - zero) >= _DAY for zero in _ZEROS
-    )
-    return Stamp(source, moment.isoformat(timespec="seconds"), utc) if possible else None
+    return Stamp(source, moment.isoformat(timespec="seconds"), utc) if is_possible(moment) else None
 
 
 def _written(words: str) -> Iterator[tuple[datetime, bool]]:

@@ -8,8 +8,8 @@ from datetime import timedelta
 import exiv2
 from PIL import TiffImagePlugin
 
-from ingest.media import values, xmp
-from ingest.record import Claims, Facts, Stamp
+from ingest.media import charsets, values, xmp
+from ingest.record import Claims, Facts, Stamp, Unreadable
 
 _DEVELOPED = ("0", "1", "2", "3", "5", "6", "8")  # grey either way round, RGB, palette, CMYK, YCbCr, Lab
 _APPLE_NOTE = b"Apple iOS\0\0\1MM"
@@ -21,9 +21,11 @@ _MACHINE_COMMENT = re.compile(r"[={}_\0-\x08]|:\s*-?\d[\d.]*\s*[;,]|^\w*\d\w*$|^
 class Embedded:
     """A photo's metadata. What is missing or damaged reads as absent."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, packet: bytes = b"") -> None:
+        """`packet` is the file's XMP as its decoder found it. exiv2 does not hand it out of every format."""
         self._data = data  # exiv2 reads it in place
         self._exif, self._iptc, self._xmp = exiv2.ExifData(), exiv2.IptcData(), exiv2.XmpData()
+        self._packet = packet
         self.media_type, self._byte_order = "", exiv2.ByteOrder.littleEndian
         with suppress(Exception):  # C++ errors arrive as several types
             self._image = exiv2.ImageFactory.open(data)
@@ -31,6 +33,7 @@ class Embedded:
             self._exif, self._iptc, self._xmp = self._image.exifData(), self._image.iptcData(), self._image.xmpData()
             self._image.readMetadata()
             self.media_type, self._byte_order = self._image.mimeType(), self._image.byteOrder()
+            self._packet = packet or _raw(self._image.xmpPacket())
 
     @property
     def adobe_rgb(self) -> bool:
@@ -59,11 +62,18 @@ class Embedded:
             "photo",
             media_type,
             *size,
-            claims=values.merged(recorded, xmp.claims(self._xmp, camera), iptc, worded, offset=offset),
+            claims=values.merged(recorded, self._xmp_claims(camera), iptc, worded, offset=offset),
             camera=camera,
             subsecond=values.text(self._text("Photo.SubSecTimeOriginal")),
             content_identifier=self._content_identifier(),
         )
+
+    def _xmp_claims(self, camera: str | None) -> Claims:
+        """A packet that exiv2 gave up on is read as a sidecar is."""
+        if self._xmp.empty() and (packet := self._packet or self._bytes("Image.XMLPacket")):
+            with suppress(Unreadable):
+                return xmp.read_xmp(packet, camera)
+        return xmp.claims(self._xmp, camera)
 
     def _exif_claims(self, camera: str | None) -> Claims:
         tag = self._text
@@ -99,9 +109,12 @@ class Embedded:
         return values.stamp("gps", f"{self._text('GPSInfo.GPSDateStamp')} {time}", utc=True)
 
     def _iptc_claims(self, camera: str | None) -> Claims:
-        fields: dict[str, list[str]] = {}
+        written: dict[str, list[bytes]] = {}
         for datum in self._iptc:
-            fields.setdefault(datum.tagName(), []).append(_legacy_text(datum.toString()))
+            written.setdefault(datum.tagName(), []).append(_raw(datum.toString()))
+        words = b" ".join(value for name in ("ObjectName", "Caption", "Keywords") for value in written.get(name, ()))
+        encoding = charsets.declared(b"".join(written.get("CharacterSet", ()))) or charsets.guess(words)
+        fields = {name: [charsets.decode(value, encoding) for value in some] for name, some in written.items()}
         day, time = (fields.get(name, [""])[0] for name in ("DateCreated", "TimeCreated"))
         return Claims(
             # exiv2 gives a time without an offset as +00:00, so that offset says nothing.
@@ -120,8 +133,10 @@ class Embedded:
             unclear = max(even, odd) < 2 * min(even, odd)
             big = self._byte_order == exiv2.ByteOrder.bigEndian if unclear else even < odd
             comment = body.decode("utf-16-be" if big else "utf-16-le", "ignore")
+        elif charset == b"JIS\0\0\0\0\0":
+            comment = charsets.decode_jis(body.rstrip(b"\0 "))
         else:
-            comment = _legacy_text(body.decode(errors="surrogateescape"))
+            comment = charsets.decode(body)
         comment = comment.strip("\0 ")
         return "" if _MACHINE_COMMENT.search(comment) else comment
 
@@ -141,7 +156,7 @@ class Embedded:
 
     def _text(self, key: str) -> str:
         datum = self._find(key)
-        return "" if datum is None else _legacy_text(datum.toString()).strip()
+        return "" if datum is None else charsets.decode(_raw(datum.toString())).strip()
 
     def _bytes(self, key: str) -> bytes:
         datum = self._find(key)
@@ -152,11 +167,6 @@ class Embedded:
         return self._bytes(f"Image.{name}").decode("utf-16-le", "ignore")
 
 
-def _legacy_text(value: str) -> str:
-    """EXIF and IPTC text is UTF-8 from new programs, declared or not, and Windows-1252 from old ones.
-
-    exiv2 hands over bytes that are not UTF-8 as surrogate escapes.
-    """
-    if re.search("[\udc80-\udcff]", value):
-        return value.encode(errors="surrogateescape").decode("cp1252", "ignore")
-    return value
+def _raw(value: str) -> bytes:
+    """exiv2 hands over bytes that are not UTF-8 as surrogate escapes."""
+    return value.encode(errors="surrogateescape")

@@ -1,5 +1,6 @@
 """How much one file may ask for. Each limit is checked from the file's size or header, before decoding."""
 
+from ingest.formats import VIDEO_SUFFIXES
 from ingest.record import Unreadable
 
 GIB = 1 << 30
@@ -11,6 +12,17 @@ MAX_DECODE_BYTES = 2 * GIB  # the memory for a picture that cannot be decoded sm
 MAX_ADDRESS_SPACE_BYTES = 6 * GIB  # of a decoding process: the last resort, for files whose headers lie
 MAX_XMP_DEPTH = 100  # nested elements
 MAX_XMP_NAMES = 5_000  # different property names; exiv2's time grows with their square
+
+
+def check_still_size(size: int) -> None:
+    if size > MAX_STILL_BYTES:
+        raise Unreadable(f"The file is over the limit of {MAX_STILL_BYTES // GIB} GB for a photo.")
+
+
+def check_named_size(name: str, size: int) -> None:
+    """For use before a file is opened, since even hashing a huge one takes long."""
+    if not name.lower().endswith(tuple(VIDEO_SUFFIXES)):
+        check_still_size(size)
 
 
 def check_pixels(size: tuple[int, int], limit: int = MAX_PIXELS) -> None:

@@ -12,7 +12,7 @@ from PIL import Image
 
 from ingest.fingerprint import fingerprint
 from ingest.media import MODEL_SIDE, THUMBNAIL_SIDE, Decoded, stills
-from ingest.media.limits import GIB, MAX_STILL_BYTES
+from ingest.media.limits import check_still_size
 from ingest.media.picture import Need, Picture
 from ingest.media.signatures import SIGNATURE_BYTES, may_be_raw, still_format
 from ingest.record import Facts, Unreadable
@@ -44,8 +44,7 @@ def _decode(path: str, need: Need) -> tuple[Facts, Picture]:
             from ingest.media import video
 
             return video.decode(file, need)
-        if os.fstat(file.fileno()).st_size > MAX_STILL_BYTES:
-            raise Unreadable(f"The file is over the limit of {MAX_STILL_BYTES // GIB} GB for a photo.")
+        check_still_size(os.fstat(file.fileno()).st_size)
         data = file.readall()
     if perhaps_raw:
         from ingest.media import raw

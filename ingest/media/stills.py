@@ -26,7 +26,7 @@ _BYTES_PER_PIXEL = {"HEIF": 9, "AVIF": 9, "WEBP": 16}
 
 def decode(data: bytes, format_name: str, need: Need) -> tuple[Facts, Picture]:
     picture = load(data, format_name, need)
-    embedded = Embedded(data)
+    embedded = Embedded(data, _heif_xmp(data, format_name) if format_name in ("HEIF", "AVIF") else b"")
     if picture.space is None and embedded.adobe_rgb:
         picture = replace(picture, space=ADOBE_RGB)
     return embedded.facts(_MEDIA_TYPES.get(format_name, f"image/{format_name.lower()}"), picture.size), picture
@@ -49,6 +49,10 @@ def load(data: bytes, format_name: str, need: Need) -> Picture:
     if _is_blank(picture.image):
         raise Unreadable("The file ends or is damaged before its picture begins.")
     return picture
+
+
+def _heif_xmp(data: bytes, format_name: str) -> bytes:
+    return Image.open(io.BytesIO(data), formats=[format_name]).info.get("xmp") or b""
 
 
 def _load(data: bytes, format_name: str, need: Need) -> Picture:

@@ -4,8 +4,9 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
+from ingest.dates import is_possible
 from ingest.record import Claims, Position, Stamp
 
 _OFFSET = re.compile(r"Z|([+-])(\d\d?)(?::?(\d\d))?")
@@ -14,9 +15,7 @@ _DATE = re.compile(
     r"(?:[T :]+(\d\d?)[:.](\d\d?)(?:[:.](\d\d?)(?:[.,]\d+)?)?\s*([AP]M)?\s*(\S*).*)?)?)?[ :]*"
 )
 _MAX_DATE_LENGTH = 64
-_FIRST_YEAR = 1826  # of the oldest photograph
 _MAX_OFFSET = timedelta(hours=14)
-_EPOCHS = (datetime(1904, 1, 1), datetime(1970, 1, 1))
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?)(?:/(\d+))?")
 _NOT_TEXT = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 # What cameras and programs write where a caption belongs. Case matters: an owner's "My digital camera" stays.
@@ -81,17 +80,12 @@ def stamp(source: str, value: str, offset: str = "", utc: bool = False) -> tuple
         time = datetime(year, month, day, hour, minute, second)
     except ValueError:
         return ()
-    if not _FIRST_YEAR <= year <= date.today().year + 1 or _is_zero(time):
+    if not is_possible(time):
         return ()
     recorded = offset_minutes(match[8] or offset)
     if utc:
         return (Stamp(source, (time - timedelta(minutes=recorded or 0)).isoformat(), True, recorded or None),)
     return (Stamp(source, time.isoformat(), False, recorded),)
-
-
-def _is_zero(time: datetime) -> bool:
-    """Whether this is the zero of QuickTime's or Unix's clock, as read in any zone."""
-    return any(abs(time - epoch) <= _MAX_OFFSET and not (time - epoch) % timedelta(minutes=15) for epoch in _EPOCHS)
 
 
 def sexagesimal(value: str) -> float:

@@ -3,6 +3,8 @@
 import codecs
 import re
 import threading
+from collections.abc import Iterator
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 import exiv2
@@ -15,6 +17,8 @@ exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 
 _PACKET_HEADER = '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>'  # exiv2 knows a sidecar by it
 _SYNTAX = ("adobe:ns:meta/", "http://www.w3.org/")  # the namespaces of the wrapper, of RDF and of XML
+_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+_LISTS = (f"{_RDF}Bag", f"{_RDF}Seq")
 _TOOLKIT = threading.Lock()  # Adobe's toolkit, inside exiv2, keeps one table of namespaces for the whole process
 
 # Inside a structure, exiv2 keeps the prefixes that the file chose. A region is the first group.
@@ -25,21 +29,56 @@ _REGION = re.compile(
 _NAME_FIELDS = ("Name", "PersonDisplayName", "PersonName", "PersonInImage")
 
 
-def read_xmp(packet: bytes) -> Claims:
-    """What an XMP sidecar says."""
+def read_xmp(packet: bytes, camera: str | None = None) -> Claims:
+    """What an XMP sidecar or packet says."""
     encoding = "utf-16" if packet.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
         document = re.sub(r"^<\?xml\s[^>]*>", "", packet.decode(encoding).strip("\0 \t\r\n"))
-        has_properties = _check(document)
-        data = (_PACKET_HEADER + document).encode()
-        with _TOOLKIT:
-            sidecar = exiv2.ImageFactory.open(data)
-            sidecar.readMetadata()
-            if has_properties and sidecar.xmpData().empty():  # exiv2 only logs that it gave up
-                raise Unreadable("It is not valid XMP: a property is repeated or badly formed.")
-            return values.merged(claims(sidecar.xmpData()))
+        if not _check(document):
+            return Claims()
+        if found := _parse(document, camera) or _parse(_without_repeats(document), camera):
+            return found
     except (UnicodeError, expat.ExpatError, exiv2.Exiv2Error) as error:
         raise Unreadable(f"It is not valid XMP: {error}.") from error
+    raise Unreadable("It is not valid XMP: a property is badly formed.")
+
+
+def _parse(document: str, camera: str | None) -> Claims | None:
+    """None if exiv2 gives up, which it only logs."""
+    data = (_PACKET_HEADER + document).encode()
+    with _TOOLKIT:
+        sidecar = exiv2.ImageFactory.open(data)
+        sidecar.readMetadata()
+        return None if sidecar.xmpData().empty() else values.merged(claims(sidecar.xmpData(), camera))
+
+
+def _without_repeats(document: str) -> str:
+    """Some programs append a property without looking whether it is there, and exiv2 then refuses everything.
+
+    Lists of words are joined. Of other values, the first that is not empty holds.
+    """
+    whole = ElementTree.Element(f"{_RDF}RDF")
+    description = ElementTree.SubElement(whole, f"{_RDF}Description")
+    kept: dict[str, ElementTree.Element] = {}
+    for rdf in ElementTree.fromstring(document).iter(f"{_RDF}RDF"):
+        for element in (element for part in rdf for element in _properties(part)):
+            first = kept.setdefault(element.tag, element)
+            items = next((child for child in first if child.tag in _LISTS), None)
+            if items is not None and first is not element:
+                items.extend(element.findall(f"*/{_RDF}li"))
+            elif not (len(first) or first.attrib or (first.text or "").strip()):
+                kept[element.tag] = element
+    description.extend(kept.values())
+    return ElementTree.tostring(whole, encoding="unicode")
+
+
+def _properties(description: ElementTree.Element) -> Iterator[ElementTree.Element]:
+    for name, value in description.items():
+        if name.startswith("{") and not name[1:].startswith(_SYNTAX):
+            element = ElementTree.Element(name)
+            element.text = value
+            yield element
+    yield from description
 
 
 def _check(document: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, insert
 
 from ingest import places
+from ingest.dates import is_possible_year
 from ingest.record import Place, Position
 from memexqa.catalog import identity
 from memexqa.catalog.listing import find_listing
@@ -53,7 +54,7 @@ def _moment(value: object) -> str:
         moment = datetime.fromisoformat(f"{text}T12:00" if len(text) <= len("2023-10-06") else text)
     except ValueError:
         raise BadInput(f"{text[:40]!r} is not a date. Write one like 2023-10-06 or 2023-10-06T14:30.") from None
-    if not 1826 <= moment.year <= date.today().year + 1:
+    if not is_possible_year(moment.year):
         raise BadInput(f"No photo was taken in the year {moment.year}.")
     return moment.replace(microsecond=0).isoformat()
 

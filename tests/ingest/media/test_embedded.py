@@ -1,9 +1,11 @@
 import struct
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL.TiffImagePlugin import IFDRational
 
-from ingest.media import read
+from ingest.media import charsets, read
 from ingest.record import Stamp
 from tests.makers import EXIF, GPS, MAIN, photo, xmp
 
@@ -13,9 +15,10 @@ def claims(tmp_path):
     return lambda **about: read(str(photo(tmp_path / "a.jpg", **about))).facts.claims
 
 
-def iptc(*fields):
+def iptc(*fields, charset=b""):
     """A JPEG segment holding these datasets of IPTC's application record."""
     record = b"".join(bytes([0x1C, 2, number]) + len(value).to_bytes(2) + value for number, value in fields)
+    record = (charset and b"\x1c\1\x5a" + len(charset).to_bytes(2) + charset) + record
     resource = b"Photoshop 3.0\08BIM\4\4\0\0" + len(record).to_bytes(4) + record + bytes(len(record) % 2)
     return struct.pack(">2H", 0xFFED, len(resource) + 2) + resource
 
@@ -109,6 +112,55 @@ def test_keywords_of_every_source_are_joined_without_repeats(claims):
 )
 def test_a_caption_has_the_letters_that_were_typed(claims, about):
     assert claims(**about).description == "Café in Köln"
+
+
+@pytest.mark.parametrize(
+    ("caption", "code_page"),
+    [
+        *((western, "cp1252") for western in ("café", "Tromsø", "à Paris", "Þingvellir", "£5", "it’s a “dog”", "æøå")),
+        ("День рождения Маши", "cp1251"),
+        ("京都の紅葉 ①", "cp932"),
+        ("长城旅游", "gbk"),
+        ("Καλοκαίρι στο νησί", "cp1253"),
+        ("ไปเที่ยวทะเลกับครอบครัว", "cp874"),
+    ],
+)
+def test_an_old_programs_code_page_is_recognised(claims, caption, code_page):
+    assert claims(exif={(MAIN, 0x10E): caption.encode(code_page)}).description == caption
+    assert claims(extra=iptc((120, caption.encode(code_page)))).description == caption
+
+
+def test_a_short_keyword_is_read_as_its_caption_is(claims):
+    assert claims(extra=iptc((25, "кот".encode("cp1251")), (120, "Дача летом".encode("cp1251")))).tags == ("кот",)
+
+
+@pytest.mark.parametrize(
+    ("about", "caption"),
+    [
+        ({"extra": iptc((120, "Łódź".encode("iso8859-2")), charset=b"\x1b-B")}, "Łódź"),
+        ({"extra": iptc((120, "кот".encode("iso8859-5")), charset=b"\x1b.L")}, "кот"),
+        ({"extra": iptc((120, "Köln".encode("cp1252")), charset=b"\x1b%G")}, "Köln"),
+        ({"extra": iptc((120, "Москва".encode()[:-1]), charset=b"\x1b%G")}, "Москв"),
+        ({"exif": {(EXIF, 0x9286): b"JIS\0\0\0\0\0" + "海".encode("iso2022_jp")}}, "海"),
+        ({"exif": {(EXIF, 0x9286): b"JIS\0\0\0\0\0" + "海".encode("iso2022_jp")[3:-3]}}, "海"),
+        ({"exif": {(EXIF, 0x9286): b"JIS\0\0\0\0\0" + "海".encode("cp932")}}, "海"),
+    ],
+)
+def test_a_declared_character_set_is_honoured(claims, about, caption):
+    assert claims(**about).description == caption
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.binary())
+def test_any_bytes_give_valid_text(text):
+    assert "\udc80" not in charsets.decode(text) + charsets.decode_jis(text)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif", "heic", "avif"])
+def test_embedded_xmp_that_repeats_a_property_is_read(tmp_path, suffix):
+    packet = xmp("<xmp:Rating>5</xmp:Rating><xmp:Rating>1</xmp:Rating>", title="Rio")
+    found = read(str(photo(tmp_path / f"a.{suffix}", xmp=packet))).facts.claims
+    assert (found.title, found.favourite) == ("Rio", True)
 
 
 @pytest.mark.parametrize("caption", ["     ", "OLYMPUS DIGITAL CAMERA  ", "SONY DSC", "Acme", "DCIM\\100GOPRO"])

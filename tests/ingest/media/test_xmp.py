@@ -66,14 +66,37 @@ def test_named_faces_are_people_and_other_regions_are_not(mwg):
         (PACKET.encode("cp1252"), "not valid XMP"),
         (b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]>' + xmp("<dc:title>&b;</dc:title>"), "document type"),
         (xmp("<dc:a>" * 5000 + "</dc:a>" * 5000), "nested deeper"),
-        (xmp("<xmp:Rating>1</xmp:Rating><xmp:Rating>2</xmp:Rating>"), "repeated"),
+        (xmp("<dc:title><dc:a>1</dc:a><dc:b>2</dc:b></dc:title>"), "badly formed"),
         (xmp("".join(f"<dc:a{n}/>" for n in range(6000))), "different properties"),
     ],
-    ids=["empty", "cut short", "not Unicode", "entities", "deep", "said twice", "wide"],
+    ids=["empty", "cut short", "not Unicode", "entities", "deep", "not RDF", "wide"],
 )
 def test_broken_xml_is_refused_with_a_reason(packet, reason):
     with pytest.raises(Unreadable, match=reason):
         read_xmp(packet)
+
+
+@pytest.mark.parametrize(
+    "repeated",
+    [
+        PACKET.replace("<exif:", "<xmp:Label>a</xmp:Label><xmp:Label>b</xmp:Label><exif:DateTimeOriginal/><exif:"),
+        PACKET.replace("rdf:about", 'xmp:Label="a" rdf:about').replace("<exif:", "<xmp:Label>b</xmp:Label><exif:"),
+        PACKET.replace("</rdf:RDF>", xmp(taken="2001-01-01", description="b").decode().splitlines()[2] + "</rdf:RDF>"),
+    ],
+    ids=["elements", "attribute and element", "second description"],
+)
+def test_of_a_repeated_property_the_first_value_holds(repeated):
+    assert read_xmp(repeated.encode()) == SAID
+    assert read_xmp(PACKET.encode()) == SAID
+
+
+def test_repeated_lists_are_joined_and_faces_are_kept():
+    face = '<r:Regions rdf:parseType="Resource"><r:RegionList><rdf:Bag><rdf:li r:Name="Ana"/></rdf:Bag></r:RegionList>'
+    body = f"{face}</r:Regions><dc:subject><rdf:Bag><rdf:li>sea</rdf:li></rdf:Bag></dc:subject>"
+    regions = {"r": "http://www.metadataworkinggroup.com/schemas/regions/"}
+    assert read_xmp(xmp(body, tags=["sand", "sea"], namespaces=regions)) == Claims(
+        tags=("sea", "sand"), people=("Ana",)
+    )
 
 
 def test_a_sidecar_that_says_nothing_is_no_error():
