@@ -43,10 +43,10 @@ def usable_cores() -> int:
 class FirstPass:
     """`submit` files, and `collect` an outcome for each. A fault that is no file's is raised by `collect`."""
 
-    def __init__(self, model: Model, new_decoder: Callable[[], Decoder] = Decoder) -> None:
+    def __init__(self, model: Model) -> None:
         self._encoder: ImageEncoder = model.image_encoder()
         self._tagger = Tagger(model.bank())
-        self._decoders = [new_decoder() for _ in range(min(usable_cores(), MOST_DECODERS))]
+        self._decoders = [Decoder() for _ in range(min(usable_cores(), MOST_DECODERS))]
         self._paths: queue.PriorityQueue[tuple[int, int, str, str]] = queue.PriorityQueue()
         self._decoded: queue.Queue[tuple[str, Decoded]] = queue.Queue(
             2 * self._encoder.batch_size * self._encoder.streams

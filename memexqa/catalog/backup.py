@@ -27,8 +27,10 @@ def backup(store: Store, destination: Path) -> None:
             with open(unfinished := Path(scratch, "backup"), "wb") as file:
                 with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
                     archive.write(copy, CATALOG)
-                    for upload in store.uploads.glob("[!.]*/*/*"):
-                        archive.write(upload, upload.relative_to(store.path))
+                    for upload in store.uploads.rglob("*"):
+                        name = upload.relative_to(store.path)
+                        if upload.is_file() and not name.parts[1].startswith("."):  # that one is still arriving
+                            archive.write(upload, name)
                 file.flush()
                 os.fsync(file.fileno())
             unfinished.chmod(0o600)
@@ -79,7 +81,7 @@ def _unpack(source: Path, folder: Path) -> None:
         with closing(Database(folder / CATALOG)) as database:
             if stored_format(database) is None:
                 raise sqlite3.DatabaseError
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, sqlite3.DatabaseError) as error:
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, sqlite3.DatabaseError) as error:
         raise BadInput(f"{source} is not a MemexQA backup, or it is damaged. The library is untouched.") from error
     except OSError as error:
         raise BadInput(f"Cannot read {source}: {error.strerror}.") from error

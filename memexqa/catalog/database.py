@@ -49,7 +49,7 @@ class Database:
     def copy_to(self, destination: Path) -> None:
         """A consistent copy, even while others write."""
         with storage_errors(destination), self.engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM INTO ?", (str(destination),))
+            connection.exec_driver_sql("VACUUM INTO CAST(? AS TEXT)", (bytes(destination),))
 
     def close(self) -> None:
         self.engine.dispose()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ingest.formats import MEDIA_SUFFIXES
 from memexqa.catalog.database import Database, storage_errors
+from memexqa.catalog.relocation import relocate_uploads
 from memexqa.catalog.upgrade import upgrade
 from memexqa.errors import BadInput
 
@@ -21,7 +22,12 @@ class Store:
         self.index = self.path / "index"
         prepare(self.path)
         self.database = Database(self.path / CATALOG)
-        upgrade(self.database)
+        try:
+            upgrade(self.database)
+            relocate_uploads(self.database, str(self.uploads))
+        except BaseException:
+            self.database.close()  # or a restore would find it in use
+            raise
 
     def thumbnail_path(self, content_hash: str) -> Path:
         return self.thumbnails / content_hash[:2] / content_hash[2:]
@@ -44,10 +50,17 @@ def prepare(path: Path) -> None:
         with storage_errors(path):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not (path / MARKER).exists():
-                if any(entry.suffix.lower() in MEDIA_SUFFIXES for entry in path.iterdir()):
-                    raise BadInput(f"{path} holds photos. The library needs a folder of its own.")
+                if any(map(_is_foreign, path.iterdir())) and not (path / CATALOG).exists():
+                    raise BadInput(f"{path} holds photos or other folders. The library needs a folder of its own.")
                 (path / MARKER).touch()
             if path.stat().st_mode & 0o077:
                 path.chmod(0o700)
     except OSError as error:
         raise BadInput(f"Cannot keep a library in {path}: {error.strerror}.") from error
+
+
+def _is_foreign(entry: Path) -> bool:
+    """Scans stay out of a library's folder, and its subfolders are the library's to empty."""
+    if entry.name.startswith(".") or entry.name == "lost+found":
+        return False
+    return entry.is_dir() or entry.suffix.lower() in MEDIA_SUFFIXES

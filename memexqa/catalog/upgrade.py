@@ -52,9 +52,14 @@ def upgrade(database: Database, migrations: Path = MIGRATIONS) -> None:
             copy.unlink(missing_ok=True)
             database.copy_to(copy)
             log.warning("Upgrading the library to format %s. Its catalog as it was is kept in %s.", newest, copy)
-        with storage_errors(database.path), database.engine.connect() as connection:
+        with storage_errors(database.path), database.engine.begin() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-        with database.writing() as connection:
+            # SQLite alters a table by copying and dropping it, which would cascade to the rows that refer to it.
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+            connection.detach()  # so that nothing else uses it in this state
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(migrations).replace("%", "%%"))
             command.upgrade(config, "head")
+            if broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise Unavailable(f"Upgrading would break the table {broken[0]}, so the library is left as it was.")

@@ -16,10 +16,15 @@ def request_scans(connection: Connection, paths: Iterable[str], *, deep: bool, u
 
 def enqueue(connection: Connection, stage: Stage, priorities: Mapping[str, int], version: str = "") -> None:
     """Adds a job for each hash that has none at this stage."""
-    queued = select(jobs.c.hash).where(jobs.c.stage == stage)
-    new = priorities.keys() - {row.hash for row in rows_in(connection, queued, jobs.c.hash, priorities)}
+    new = priorities.keys() - queued(connection, stage, priorities)
     shared = {"stage": stage, "version": version, "attempts": 0}
     execute_many(connection, insert(jobs), [shared | {"hash": key, "priority": priorities[key]} for key in new])
+
+
+def queued(connection: Connection, stage: Stage, hashes: Iterable[str]) -> set[str]:
+    """Those of `hashes` that have a job at this stage."""
+    at_stage = select(jobs.c.hash).where(jobs.c.stage == stage)
+    return {row.hash for row in rows_in(connection, at_stage, jobs.c.hash, hashes)}
 
 
 def reassemble(connection: Connection, hashes: Iterable[str | None]) -> None:

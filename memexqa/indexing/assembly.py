@@ -22,7 +22,6 @@ def assemble_some(connection: Connection) -> int:
     hashes = work.next_jobs(connection, Stage.ASSEMBLE, ASSEMBLED_AT_ONCE)
     if hashes:
         assemble(connection, hashes)
-        work.finish(connection, Stage.ASSEMBLE, hashes)
     return len(hashes)
 
 
@@ -30,6 +29,8 @@ def assemble(connection: Connection, hashes: Iterable[str]) -> None:
     """Brings every item that these contents touch to what a fresh scan would make of the same files."""
     dirty = set(hashes)
     known, holders = _closure(connection, dirty)
+    dirty |= work.queued(connection, Stage.ASSEMBLE, known.keys() - dirty)
+    work.finish(connection, Stage.ASSEMBLE, dirty)
     offline = {path_of(row) for row in holders if not row.online}
     sources = [
         Source(path_of(row), row.size, row.modified_ns / 1e9, row.hash, facts, row.outside or Outside())

@@ -11,20 +11,27 @@ from memexqa.indexing.file_rows import PLACED, UPDATE_BY_ID, path_of
 from memexqa.indexing.hashing import mark_unreachable
 
 BATCH = 500
+NEIGHBOURHOODS_AT_ONCE = 50
+
+_STALE = select(directories.c.neighbourhood).where(directories.c.reattach).distinct().limit(NEIGHBOURHOODS_AT_ONCE)
 
 
 def attach_sidecars(database: Database) -> None:
     while _read_some(database):
         pass
-    stale = select(directories.c.neighbourhood).where(directories.c.reattach).distinct().limit(BATCH)
-    while True:
-        with database.reading() as connection:
-            keys = connection.scalars(stale).all()
-        if not keys:
-            return
+    with database.reading() as connection:
+        busy = connection.execute(_STALE).first() is not None
+    while busy:
         with database.writing() as connection:
-            for key in keys:
-                _reattach(connection, key)
+            busy = reattach_some(connection)
+
+
+def reattach_some(connection: Connection) -> bool:
+    """Matches sidecars to media again where either changed. Returns whether there was any such place."""
+    keys = connection.scalars(_STALE).all()
+    for key in keys:
+        _reattach(connection, key)
+    return bool(keys)
 
 
 def _read_some(database: Database) -> bool:
@@ -51,6 +58,8 @@ def _read_some(database: Database) -> bool:
         read.append(outcome | {"file_id": row.id})
     with database.writing() as connection:
         execute_many(connection, UPDATE_BY_ID, read)
+        theirs = directories.c.id.in_({row.directory_id for row in rows})
+        connection.execute(update(directories).where(theirs).values(reattach=True))
         for row, reason in failed:
             mark_unreachable(connection, row, reason)
     return True

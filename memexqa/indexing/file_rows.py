@@ -11,9 +11,9 @@ from memexqa.catalog.database import chunks, execute_many, rows_in, utc_now
 from memexqa.catalog.schema import FileState, contents, directories, files
 from memexqa.catalog.work import reassemble
 from memexqa.indexing.pairing import shot_key
-from memexqa.indexing.walk import Listing, Version, suffix_of
+from memexqa.indexing.walk import Listing, Version, storable, suffix_of
 
-# A file's priority is its modification time, so that the newest come first, plus one of these.
+# A file's priority is its modification time in microseconds, so that the newest come first, plus one of these.
 FRESH = 1 << 61  # seen arriving while the library is served
 URGENT = 1 << 62  # somebody is waiting for it
 
@@ -54,6 +54,12 @@ def drop_files(connection: Connection, rows: Sequence[Row]) -> None:
         connection.execute(delete(files).where(files.c.id.in_(chunk)))
 
 
+def hurry(connection: Connection, directory: str) -> None:
+    """Puts the directory's unread files ahead of all others, whichever scan found them."""
+    here = files.c.directory_id == select(directories.c.id).where(directories.c.path == directory).scalar_subquery()
+    connection.execute(update(files).where(here).values(priority=files.c.priority.bitwise_or(URGENT)))
+
+
 class FileRows:
     """The changes of one round of scans."""
 
@@ -70,10 +76,10 @@ class FileRows:
 
         new, changed, now = [], [], time.time_ns()
         for name, version in listing.files.items():
-            old = known.get(name)
+            old, version = known.get(name), storable(version)
             if old is not None and version_in(old) == version and old.state != FileState.UNREACHABLE:
                 continue
-            columns = unread(version) | {"priority": boost + min(max(version[1], 0), now)}
+            columns = unread(version) | {"priority": boost + min(max(version[1], 0), now) // 1000}
             if old is not None:
                 changed.append(columns | {"file_id": old.id})
             else:

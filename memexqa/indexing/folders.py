@@ -8,12 +8,12 @@ from sqlalchemy import Connection, delete, insert, select
 from memexqa.catalog import work
 from memexqa.catalog.columns import at_or_under, lies_in
 from memexqa.catalog.listing import item_holding
-from memexqa.catalog.schema import FileState, directories, files, folders
-from memexqa.catalog.settings import read_setting, write_setting
+from memexqa.catalog.schema import FileState, contents, directories, files, folders
 from memexqa.catalog.store import Store
 from memexqa.errors import BadInput, NotFound
 from memexqa.indexing.assembly import assemble_some
-from memexqa.indexing.exclusions import bundle_advice
+from memexqa.indexing.attaching import reattach_some
+from memexqa.indexing.exclusions import bundle_advice, is_left_out
 from memexqa.indexing.file_rows import PLACED, drop_files, file_at, path_of
 from memexqa.indexing.forgetting import forget
 from memexqa.indexing.scanning import drop_directory
@@ -24,6 +24,8 @@ FAILED = (FileState.BROKEN, FileState.UNREACHABLE)
 
 
 def real(path: StrPath) -> str:
+    if not os.fspath(path) or "\0" in os.fspath(path):
+        raise BadInput(f"{os.fspath(path)!r} cannot be the name of a file or folder.")
     return os.path.realpath(os.path.expanduser(path))
 
 
@@ -31,8 +33,6 @@ def add_folders(connection: Connection, given: Iterable[StrPath]) -> None:
     """Registers the folders and asks for a scan of each. One that is known may be missing: its drive is unplugged."""
     known = set(connection.scalars(select(folders.c.path)))
     for name in given:
-        if not os.fspath(name):
-            raise BadInput("A folder's name cannot be empty.")
         path = real(name)
         if path not in known:
             if not os.path.isdir(path):
@@ -43,6 +43,7 @@ def add_folders(connection: Connection, given: Iterable[StrPath]) -> None:
                 raise BadInput(f"{name}: {advice}")
             connection.execute(insert(folders).values(path=path))
             known.add(path)
+            _rename_folders(connection, path)
         work.request_scans(connection, [path], deep=True)
 
 
@@ -53,54 +54,70 @@ def rescan_all(store: Store) -> None:
 
 
 def follow_uploads(store: Store, connection: Connection) -> None:
-    """The uploads lie inside the library's folder, so they move when it is moved or restored elsewhere."""
-    former, present = read_setting(connection, "uploads"), os.fsencode(store.uploads).hex()
-    if store.uploads.is_dir() and former != present:
-        if former:
-            _drop(connection, os.fsdecode(bytes.fromhex(former)))
+    """The uploads become a folder of the library with the first of them."""
+    if store.uploads.is_dir() and not connection.scalar(select(folders).where(folders.c.path == str(store.uploads))):
         add_folders(connection, [store.uploads])
-        write_setting(connection, "uploads", present)
 
 
 def remove_folder(store: Store, connection: Connection, name: StrPath) -> None:
     """The caller has paused the indexer."""
-    path, roots = real(name), connection.scalars(select(folders.c.path)).all()
+    roots = connection.scalars(select(folders.c.path)).all()
+    path = real(name)
+    if _is_scanned(connection, link := os.path.abspath(name)):  # a linked drive is listed under the link's path
+        path = link
     outer = next((root for root in roots if root != path and lies_in(path, root)), None)
-    if path == str(store.uploads):
-        raise BadInput(f"{name} holds the uploads, which are part of the library. Delete files from it instead.")
-    if path not in roots and outer is None:
+    if lies_in(path, str(store.uploads)):
+        raise BadInput(f"{name} holds uploads, which are part of the library. Delete files from it instead.")
+    if path not in roots and not _is_scanned(connection, path):
         raise NotFound(f"{name} is not a folder of this library. `memexqa status` lists them.")
-    if outer and os.path.isdir(path) and os.listdir(path):
+    connection.execute(delete(folders).where(folders.c.path == path))
+    if outer and _is_scanned(connection, path, online=True):
         if path not in roots:
             raise BadInput(f"{name} is part of {outer}, which would bring it back. Remove that, and add what you want.")
-        work.request_scans(connection, [outer], deep=True)
+        if _is_reached(connection, path):
+            return
     hashes = _drop(connection, path)
-    while assemble_some(connection):
+    while reattach_some(connection) or assemble_some(connection):
         pass
-    if not outer:
-        forget(store, connection, hashes)
+    deleted_earlier = connection.scalars(select(contents.c.hash).where(at_or_under(contents.c.left_path, path)))
+    forget(store, connection, hashes | set(deleted_earlier))
+
+
+def _is_scanned(connection: Connection, path: str, online: bool = False) -> bool:
+    found = connection.execute(select(directories.c.online).where(directories.c.path == path)).first()
+    return found is not None and (found.online or not online)
+
+
+def _is_reached(connection: Connection, path: str) -> bool:
+    """Whether the scan of the directory above enters this one."""
+    above, name = os.path.split(path)
+    return _is_scanned(connection, above, online=True) and not is_left_out(name)
 
 
 def _drop(connection: Connection, path: str) -> set[str]:
     """All that lies in `path` and in no folder that was added inside it. Returns the hashes that its files had."""
-    connection.execute(delete(folders).where(folders.c.path == path))
     inner = connection.scalars(select(folders.c.path).where(at_or_under(folders.c.path, path))).all()
     hashes: set[str] = set()
     for directory in connection.execute(select(directories).where(at_or_under(directories.c.path, path))).all():
-        rows = connection.execute(PLACED.where(files.c.directory_id == directory.id)).all()
-        if any(lies_in(directory.path, root) for root in inner):
-            work.reassemble(connection, (row.hash for row in rows))  # their folder names now start lower down
-        else:
+        if not any(lies_in(directory.path, root) for root in inner):
+            rows = connection.execute(PLACED.where(files.c.directory_id == directory.id)).all()
             drop_files(connection, rows)
             drop_directory(connection, directory.id, directory.neighbourhood)
             hashes.update(row.hash for row in rows if row.hash)
+    _rename_folders(connection, path)
     return hashes
+
+
+def _rename_folders(connection: Connection, path: str) -> None:
+    """Items' folder names start at the outermost added folder, so they change when one comes or goes above them."""
+    inside = select(files.c.hash).join(directories).where(at_or_under(directories.c.path, path))
+    work.reassemble(connection, connection.scalars(inside).all())
 
 
 def item_at(connection: Connection, name: StrPath) -> int:
     """A file may be listed under a link's path or its target's."""
-    directory, file_name = os.path.split(os.path.abspath(name))
-    for path in (os.path.join(real(directory), file_name), os.path.abspath(name), real(name)):
+    target, (directory, file_name) = real(name), os.path.split(os.path.abspath(name))
+    for path in (os.path.join(real(directory), file_name), os.path.abspath(name), target):
         if (row := file_at(connection, path)) and row.hash and (item_id := item_holding(connection, row.hash)):
             return item_id
     raise NotFound(f"{name} is not in the library. `memexqa add` indexes its folder.")

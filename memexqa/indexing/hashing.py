@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, Row, select, update
 
+from ingest.media.limits import check_named_size
+from ingest.record import Unreadable
 from memexqa.catalog.database import Database, execute_many, rows_in
 from memexqa.catalog.schema import FileState, Stage, contents, directories, files
 from memexqa.catalog.work import enqueue, reassemble
@@ -16,6 +18,8 @@ from memexqa.indexing.walk import Version, version_of
 QUIET_NS = 1_500_000_000  # a file that changed more recently may still be being copied
 PATIENCE_SECONDS = 60  # with a file that keeps changing, after which it is left for a later scan
 BYTES_AT_ONCE = 256 << 20
+
+_Outcome = str | Version | Unreadable | OSError
 
 
 class Hasher:
@@ -30,7 +34,7 @@ class Hasher:
         query = PLACED.where(files.c.state == FileState.UNREAD, ~files.c.is_sidecar, resting)
         with self._database.reading() as connection:
             rows = connection.execute(query.order_by(files.c.priority.desc()).limit(limit)).all()
-        outcomes: dict[Row, str | Version | OSError] = {}
+        outcomes: dict[Row, _Outcome] = {}
         for row in rows:
             outcomes[row] = self._hash(row)
             if sum(done.size for done in outcomes) > BYTES_AT_ONCE:
@@ -40,27 +44,30 @@ class Hasher:
                 self._record(connection, outcomes)
         return len(outcomes)
 
-    def _hash(self, row: Row) -> str | Version | OSError:
+    def _hash(self, row: Row) -> _Outcome:
         """The hash; or the file's new version, if it has changed since it was listed."""
         path = path_of(row)
         try:
             if (version := version_of(path)) == version_in(row):
+                check_named_size(row.name, row.size)
                 with open(path, "rb") as file:
                     digest = hashlib.file_digest(file, "sha256").hexdigest()
                 if (version := version_of(path)) == version_in(row):
                     self._changing_since.pop(row.id, None)
                     return digest
-        except OSError as error:
+        except (Unreadable, OSError) as error:
             return error
         if time.monotonic() - self._changing_since.setdefault(row.id, time.monotonic()) > PATIENCE_SECONDS:
             return OSError(0, "it is still being written")
         return version
 
-    def _record(self, connection: Connection, outcomes: dict[Row, str | Version | OSError]) -> None:
+    def _record(self, connection: Connection, outcomes: dict[Row, _Outcome]) -> None:
         hashed = {row: outcome for row, outcome in outcomes.items() if isinstance(outcome, str)}
         for row, outcome in outcomes.items():
             if isinstance(outcome, OSError):
                 mark_unreachable(connection, row, outcome)
+            elif isinstance(outcome, Unreadable):
+                mark_broken(connection, [row], str(outcome))
             elif isinstance(outcome, tuple):
                 connection.execute(UPDATE_BY_ID, unread(outcome) | {"file_id": row.id})
         queued = [{"file_id": row.id, "state": FileState.QUEUED, "next_hash": key} for row, key in hashed.items()]
@@ -94,7 +101,7 @@ def mark_broken(connection: Connection, rows: Sequence[Row], reason: str) -> Non
 def mark_unreachable(connection: Connection, row: Row, error: OSError) -> None:
     """The file keeps its item. The next scan of its directory tries it again, or finds it gone."""
     vanished = isinstance(error, FileNotFoundError) and not os.path.lexists(path_of(row))
-    problem = None if vanished else f"This file cannot be read now: {error.strerror or error}."
+    problem = None if vanished else f"It cannot be read now: {error.strerror or error}."
     waiting = {"state": FileState.UNREACHABLE, "problem": problem, "next_hash": None}
     connection.execute(UPDATE_BY_ID, waiting | {"file_id": row.id})
     connection.execute(update(directories).where(directories.c.id == row.directory_id).values(signature=None))

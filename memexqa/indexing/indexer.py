@@ -109,6 +109,7 @@ def _drain(store: Store, model: Model, progress: Progress) -> float:
     model = refined(database, model)
     queue_outdated(database, model)
     hasher, shelf, scanning_seconds, busy = Hasher(database, version), Shelf(store, model), 0.0, True
+    next_assembly = 0.0
     with closing(Reader(store, model, version)) as reader:
         while busy:
             with _step(store):
@@ -122,7 +123,10 @@ def _drain(store: Store, model: Model, progress: Progress) -> float:
                 reader.dispatch()
                 done = hashed + reader.collect(patient=hashed < HASHED_AT_ONCE) + tag_some(database, model)
                 with database.writing() as connection:
-                    done += assemble_some(connection)
+                    if not done or time.monotonic() >= next_assembly:
+                        started = time.thread_time()
+                        done += assemble_some(connection)
+                        next_assembly = time.monotonic() + _rest_after(time.thread_time() - started)
                     busy = work.has_work(connection)
             shelf.catch_up(slack=LONGEST_TAIL // 2 if busy else 0)
             if busy and not done:
@@ -130,6 +134,11 @@ def _drain(store: Store, model: Model, progress: Progress) -> float:
     progress(0)
     prune(store)
     return scanning_seconds
+
+
+def _rest_after(assembly_seconds: float) -> float:
+    """Thousands of files called image.jpg are all paired again for each that arrives, so more are let gather."""
+    return 10 * (assembly_seconds - 0.25)
 
 
 def _reread_if_outdated(store: Store, version: str) -> None:

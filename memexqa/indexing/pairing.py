@@ -15,7 +15,7 @@ from functools import cached_property
 from ingest.dates import export_stamp, own_stamps
 from ingest.fingerprint import alike
 from ingest.formats import MEDIA_SUFFIXES
-from ingest.record import Source, Stamp
+from ingest.record import Facts, Source, Stamp
 from ingest.sidecars import neighbourhood
 from ingest.sidecars.matching import grouped
 from ingest.sidecars.names import fold, split_number, unedited
@@ -43,6 +43,12 @@ _Pair = tuple["_File", "_File"]
 def shot_key(name: str) -> str:
     """The same for any two file names that may belong to one shot."""
     return _parse(name)[0].encode(errors="backslashreplace").decode()
+
+
+def identifier_of(facts: Facts) -> str | None:
+    """The same for the still and the clip of a Live Photo."""
+    identifier = (facts.content_identifier or "").lower()
+    return identifier if identifier.strip("0- ") else None
 
 
 def group(sources: Sequence[Source]) -> list[list[Source]]:
@@ -86,8 +92,7 @@ class _File:
         self.key, self.edited = _parse(name)
         self.still = self.facts.kind == "photo"
         self.camera = fold(self.facts.camera or "")
-        identifier = (self.facts.content_identifier or "").lower()
-        self.identifier = identifier if identifier.strip("0- ") else None
+        self.identifier = identifier_of(self.facts)
 
     def precedence(self) -> tuple[bool, bool, bool, int, str]:
         return not self.still, self.facts.raw, self.edited, -self.source.size, self.source.path

@@ -15,6 +15,7 @@ from memexqa.catalog.schema import Stage, contents, detections, embeddings, file
 from memexqa.catalog.store import Store
 from memexqa.indexing.file_rows import UPDATE_BY_ID, URGENT, path_of, unread, version_in
 from memexqa.indexing.hashing import mark_broken, mark_unreachable, settle, waiting_for
+from memexqa.indexing.pairing import identifier_of
 from memexqa.indexing.tags import save_tags
 from memexqa.indexing.walk import version_of
 from vqe.models import Model
@@ -86,20 +87,18 @@ class Reader:
                 mark_unreachable(connection, row, outcome)
             else:
                 _give_up_or_retry(connection, key, outcome)
-        if records:
-            self._save_records(connection, records)
+        # Nothing is kept of a file whose folder was removed meanwhile.
+        if holders := waiting_for(connection, list(records)):
+            self._save_records(connection, {row.next_hash: records[row.next_hash] for row in holders}, holders)
 
-    def _save_records(self, connection: Connection, records: dict[str, Record]) -> None:
+    def _save_records(self, connection: Connection, records: dict[str, Record], holders: list[Row]) -> None:
         for key, record in records.items():
             self._store.save_thumbnail(key, record.thumbnail)
         known = {row.hash for row in rows_in(connection, select(contents.c.hash), contents.c.hash, records)}
         execute_many(connection, insert(contents), [{"hash": key} for key in records if key not in known])
         connection.execute(
             update(contents).where(contents.c.hash == bindparam("key")).values(version=self._version),
-            [
-                {"key": k, "facts": r.facts, "content_identifier": r.facts.content_identifier}
-                for k, r in records.items()
-            ],
+            [{"key": k, "facts": r.facts, "content_identifier": identifier_of(r.facts)} for k, r in records.items()],
         )
         if known:
             drop_derived(connection, list(known))
@@ -112,9 +111,8 @@ class Reader:
             ],
         )
         save_tags(connection, self._model, {key: record.tags for key, record in records.items()})
-        holders = waiting_for(connection, list(records))
         settle(connection, holders)
-        _inherit(connection, {path_of(row): row.next_hash for row in holders if row.next_hash not in known}, records)
+        _inherit(connection, [row for row in holders if row.next_hash not in known], records)
         work.finish(connection, Stage.FIRST_PASS, records)
 
 
@@ -133,15 +131,17 @@ def _give_up_or_retry(connection: Connection, key: str, error: Unreadable) -> No
         work.finish(connection, Stage.FIRST_PASS, [key])
 
 
-def _inherit(connection: Connection, arrivals: dict[str, str], records: dict[str, Record]) -> None:
-    """A new content that an editor wrote over an old one takes its item. `arrivals` maps paths to hashes."""
+def _inherit(connection: Connection, arrivals: list[Row], records: dict[str, Record]) -> None:
+    """A new content that an editor wrote over an old one takes its item. `arrivals` are the files before that."""
     held = select(files.c.id).where(files.c.hash == contents.c.hash).exists()
-    leavers = select(contents, held.label("held")).where(contents.c.facts.is_not(None)).order_by(contents.c.left_at)
-    for old in rows_in(connection, leavers, contents.c.left_path, arrivals):
-        key = arrivals[old.left_path]
-        replaced = not old.held and utc_now() - old.left_at < SAVED_WITHIN
-        if _is_rewrite(old.facts, records[key].facts, replaced):
-            connection.execute(update(contents).where(contents.c.hash == key).values(item_id=old.item_id))
+    former = select(contents, held.label("held")).where(contents.c.facts.is_not(None)).order_by(contents.c.left_at)
+    by_hash = {old.hash: old for old in rows_in(connection, former, contents.c.hash, {r.hash for r in arrivals})}
+    by_path = {old.left_path: old for old in rows_in(connection, former, contents.c.left_path, map(path_of, arrivals))}
+    for row in arrivals:
+        if old := by_hash.get(row.hash) or by_path.get(path_of(row)):
+            replaced = not old.held and utc_now() - old.left_at < SAVED_WITHIN
+            if _is_rewrite(old.facts, records[row.next_hash].facts, replaced):
+                connection.execute(update(contents).where(contents.c.hash == row.next_hash).values(item_id=old.item_id))
 
 
 def _is_rewrite(old: Facts, new: Facts, replaced: bool) -> bool:

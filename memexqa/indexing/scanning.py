@@ -14,11 +14,12 @@ from memexqa.catalog.database import Database
 from memexqa.catalog.schema import directories, files, folders, scans
 from memexqa.catalog.work import reassemble
 from memexqa.indexing.exclusions import bundle_advice
-from memexqa.indexing.file_rows import FRESH, URGENT, FileRows
+from memexqa.indexing.file_rows import FRESH, FileRows, hurry
 from memexqa.indexing.walk import Listing, list_directory
 
 FILES_PER_TRANSACTION = 2000
 NO_FILES = Listing(0).signature()
+LOOP = "This link loops back on itself, so it is not followed."
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,13 @@ def run_scans(database: Database) -> None:
     if not requests:
         return
     rows = FileRows()
-    for path, deep, urgent in dict.fromkeys((row.path, row.deep, row.urgent) for row in requests):
+    for path, deep in dict.fromkeys((row.path, row.deep) for row in requests):
         if any(lies_in(path, root) for root in roots):
-            Scan(database, roots, rows, boost=URGENT if urgent else 0 if deep else FRESH).run(path, deep)
+            Scan(database, roots, rows, boost=0 if deep else FRESH).run(path, deep)
     with database.writing() as connection:
         rows.follow_moves(connection)
+        for path in {row.path for row in requests if row.urgent}:
+            hurry(connection, path)
         connection.execute(delete(scans).where(scans.c.id <= requests[-1].id))
 
 
@@ -82,8 +85,7 @@ class Scan:
         try:
             listing = list_directory(path)
         except OSError as error:
-            missing = isinstance(error, FileNotFoundError | NotADirectoryError)
-            self._note(Visit(path, problem=None if missing else f"This folder cannot be read: {error.strerror}."))
+            self._note(Visit(path, problem=_problem(error)))
             return []
         held_something = known and (known.signature != NO_FILES or self._children[path])
         if listing.empty and held_something and self._may_be_unplugged(path):
@@ -95,16 +97,16 @@ class Scan:
         for entry in listing.folders:
             if problem := bundle_advice(entry.name) or (entry.is_symlink() and _loop(entry.path)):
                 self._note(Visit(entry.path, problem=problem))
-            elif entry.is_symlink() and self._is_added(os.path.realpath(entry.path)):
+            elif entry.is_symlink() and self._is_second_way(entry.path):
                 continue
             elif deep or not ((child := self._known.get(entry.path)) and child.online):
                 entered.append((entry.path, listing.device, True))
             present.add(entry.path)
-        for name in listing.unreachable:
-            link = os.path.join(path, name)
-            if (problem := _loop(link)) or link in self._known:
-                self._note(Visit(link, problem=problem))
-                present.add(link)
+        for name, reason in listing.unreachable.items():
+            entry_path = os.path.join(path, name)
+            if (problem := _problem(reason)) or entry_path in self._known:
+                self._note(Visit(entry_path, problem=problem))
+                present.add(entry_path)
         for child_path in self._children[path] - present:
             self._lose(child_path)
         return entered
@@ -113,7 +115,7 @@ class Scan:
         """Notes that a directory is not where it was. Returns whether it is forgotten, rather than offline."""
         if path in self._roots and os.path.isdir(path):  # added by itself, though a walk from above leaves it out
             return False
-        if self._may_be_unplugged(path):
+        if self._may_be_unplugged(path) and not self._is_second_way(path):
             self._note(Visit(path))
             return False
         gone = all([self._lose(child) for child in self._children[path]])  # noqa: C419 - each must be visited
@@ -123,8 +125,10 @@ class Scan:
     def _may_be_unplugged(self, path: str) -> bool:
         return path in self._roots or self._known[path].mount
 
-    def _is_added(self, path: str) -> bool:
-        return any(lies_in(path, root) for root in self._roots)
+    def _is_second_way(self, path: str) -> bool:
+        """Whether links lead from `path` into an added folder, which is read under its own name."""
+        target = os.path.realpath(path)
+        return target != path and path not in self._roots and any(lies_in(target, root) for root in self._roots)
 
     def _note(self, visit: Visit) -> None:
         known, listing = self._known.get(visit.path), visit.listing
@@ -191,15 +195,18 @@ def _device(path: str) -> int | None:
         return None
 
 
+def _problem(error: OSError) -> str | None:
+    """What is missing has none: it is gone, or its drive is unplugged."""
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return None
+    return LOOP if error.errno == errno.ELOOP else f"It cannot be read now: {error.strerror}."
+
+
 def _loop(link: str) -> str | None:
-    """The reason not to follow a link that leads back to itself, or to a folder on the way to it."""
-    reason = "This link loops back on itself, so it is not followed."
-    try:
-        target = os.path.realpath(link, strict=True)
-    except OSError as error:
-        return reason if error.errno == errno.ELOOP else None
+    """The reason not to follow a link that leads to a folder on the way to it."""
+    target = os.path.realpath(link)
     while (above := os.path.dirname(link)) != link:
         if lies_in(os.path.realpath(above), target):
-            return reason
+            return LOOP
         link = above
     return None

@@ -3,28 +3,31 @@
 import hashlib
 import os
 import re
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from ingest.formats import MEDIA_SUFFIXES
 from memexqa.catalog import work
 from memexqa.catalog.database import storage_errors
 from memexqa.catalog.listing import item_holding
-from memexqa.catalog.schema import FileState, directories, files
+from memexqa.catalog.schema import FileState, files
 from memexqa.catalog.settings import read_setting
 from memexqa.catalog.store import Store
 from memexqa.errors import BadInput, Unavailable
-from memexqa.indexing.file_rows import PLACED, file_at
+from memexqa.indexing.file_rows import PLACED, drop_files, file_at, path_of, version_in
 from memexqa.indexing.folders import follow_uploads
+from memexqa.indexing.walk import version_of
 
 LONGEST_STEM_BYTES = 150
 POLL_SECONDS = 0.05
+INCOMING, ABANDONED_SECONDS = ".incoming-", 24 * 3600
 
 
 def receive(store: Store, name: str, stream: BinaryIO) -> tuple[str, Path | None]:
@@ -36,7 +39,8 @@ def receive(store: Store, name: str, stream: BinaryIO) -> tuple[str, Path | None
     stem = stem.encode()[:LONGEST_STEM_BYTES].decode(errors="ignore")
     with storage_errors(store.uploads):
         store.uploads.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=store.uploads) as incoming:
+        _clear_abandoned(store.uploads)
+        with tempfile.TemporaryDirectory(prefix=INCOMING, dir=store.uploads) as incoming:
             digest, unfinished = hashlib.sha256(), Path(incoming, "upload")
             with open(unfinished, "wb") as file:
                 while block := stream.read(1 << 20):
@@ -46,8 +50,8 @@ def receive(store: Store, name: str, stream: BinaryIO) -> tuple[str, Path | None
                 os.fsync(file.fileno())
             key = digest.hexdigest()
             with store.database.writing() as connection:
-                held = PLACED.where(files.c.hash == key, directories.c.online)
-                if item_holding(connection, key) and connection.execute(held).first():
+                holders = connection.execute(PLACED.where(files.c.hash == key, files.c.state == FileState.READ)).all()
+                if item_holding(connection, key) and any(map(_is_as_read, holders)):
                     return key, None
                 # A folder for each content keeps the file's own name, which dates it and pairs it with others.
                 path = store.uploads / f"{int(key[:2], 16):03}" / str(int(key[2:22], 16)) / f"{stem}{suffix}"
@@ -74,13 +78,30 @@ def when_read(store: Store, content_hash: str, path: Path | None, seconds: float
                 return
             problem = read_setting(connection, "problem")
         if path and row and row.state == FileState.BROKEN:
-            path.unlink(missing_ok=True)
-            with store.database.writing() as connection:
-                work.request_scans(connection, [str(path.parent)], deep=False)
+            with store.database.writing() as connection, suppress(OSError):
+                drop_files(connection, [row])
+                path.unlink()
+                path.parent.rmdir()
             raise BadInput(f"{path.name} cannot be read: {row.problem}")
         if problem or time.monotonic() > deadline:
             raise Unavailable(f"The file is stored, and will be read later. {problem or 'The indexer is busy.'}")
         time.sleep(POLL_SECONDS)
+
+
+def _clear_abandoned(uploads: Path) -> None:
+    """What a process that was killed left half received."""
+    for folder in uploads.glob(f"{INCOMING}*"):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > ABANDONED_SECONDS:
+                shutil.rmtree(folder)
+
+
+def _is_as_read(row: Row) -> bool:
+    """The sender may delete its own copy next, so the catalog's word is not enough."""
+    try:
+        return version_of(path_of(row)) == version_in(row)
+    except OSError:
+        return False
 
 
 def _sync_folders(path: Path) -> None:

@@ -15,6 +15,7 @@ SUFFIXES = MEDIA_SUFFIXES | SIDECAR_SUFFIXES
 
 # Size, modification time and change time. The last gives away an editor that restores the modification time.
 Version = tuple[int, int, int]
+_LARGEST = (1 << 63) - 1
 
 
 @dataclass
@@ -22,17 +23,23 @@ class Listing:
     device: int
     files: dict[str, Version] = field(default_factory=dict)
     folders: list[os.DirEntry[str]] = field(default_factory=list)
-    unreachable: set[str] = field(default_factory=set)  # entries that are there and cannot be followed
+    unreachable: dict[str, OSError] = field(default_factory=dict)  # entries that are there and cannot be followed
     empty: bool = True  # of everything but hidden files and system folders
 
     def signature(self) -> int:
-        digest = hashlib.sha256(marshal.dumps(self.files, 2)).digest()
+        digest = hashlib.sha256(marshal.dumps((self.files, list(self.unreachable)), 2)).digest()
         return int.from_bytes(digest[:8], signed=True)
 
 
 def version_of(path: str) -> Version:
     stat = os.stat(path)
-    return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+    return storable((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+
+
+def storable(version: Version) -> Version:
+    """SQL's integers reach from 1678 to 2262 in nanoseconds, and the zero of Windows' clock lies in 1601."""
+    size, modified_ns, changed_ns = (max(-_LARGEST, min(number, _LARGEST)) for number in version)
+    return size, modified_ns, changed_ns
 
 
 def suffix_of(name: str) -> str:
@@ -41,7 +48,7 @@ def suffix_of(name: str) -> str:
 
 def list_directory(path: str) -> Listing:
     """A rescan spends nearly all its time in this loop, which is why it calls so little."""
-    listing = Listing(os.stat(path).st_dev)
+    listing = Listing(os.stat(path + "/.").st_dev)  # fails, too, if the folder can be listed but not entered
     files, others = listing.files, False
     with os.scandir(path) as entries:
         for entry in entries:
@@ -64,6 +71,6 @@ def list_directory(path: str) -> Listing:
                         entry.stat()
             except OSError as error:
                 if entry.is_symlink() or not isinstance(error, FileNotFoundError):
-                    listing.unreachable.add(name)
+                    listing.unreachable[name] = error
     listing.empty = not (files or listing.folders or listing.unreachable or others)
     return listing

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from memexqa.catalog import work
@@ -16,6 +16,7 @@ from memexqa.catalog.store import Store
 from memexqa.errors import MemexQAError
 from memexqa.indexing.folders import read_folders, rescan_all
 from memexqa.indexing.indexer import index
+from memexqa.replies import Folder
 from vqe.models import default_model
 
 POLL_SECONDS = 0.2
@@ -52,16 +53,12 @@ def background_indexer(library: Path) -> Iterator[None]:
 
 
 def follow(store: Store) -> None:
-    model, next_rescan, watched, stop_watching = default_model(), 0.0, list[str](), threading.Event()
+    threading.Thread(target=_keep_watching, args=(store,), daemon=True).start()
+    model, next_rescan = default_model(), 0.0
     while True:
         try:
             with store.database.reading() as connection:
-                roots = [folder.path for folder in read_folders(connection) if folder.online]
                 busy = work.has_work(connection)
-            if roots != watched or (stop_watching.is_set() and time.monotonic() >= next_rescan):
-                stop_watching.set()
-                watched, stop_watching = roots, threading.Event()
-                threading.Thread(target=_watch, args=(store, roots, stop_watching), daemon=True).start()
             if rescanning := time.monotonic() >= next_rescan:
                 rescan_all(store)
             if busy or rescanning:
@@ -74,20 +71,43 @@ def follow(store: Store) -> None:
         time.sleep(POLL_SECONDS)
 
 
-def _watch(store: Store, roots: list[str], stop: threading.Event) -> None:
-    """Turns events into scans. Where the system refuses to watch, rescans carry on alone and this is tried again."""
-    from watchfiles import watch
+def _keep_watching(store: Store) -> None:
+    """Where the system refuses to watch, rescans carry on alone, and this tries again."""
+    while True:
+        try:
+            _watch(store)
+        except (OSError, RuntimeError, ValueError, MemexQAError):
+            time.sleep(RESCAN_SECONDS)
 
-    def is_outside_library(_change: object, path: str) -> bool:
-        return not lies_in(path, str(store.path)) or any(
-            lies_in(root, str(store.path)) for root in roots if lies_in(path, root)
-        )
 
-    with suppress(OSError, RuntimeError, ValueError, MemexQAError):
-        for events in watch(*roots, watch_filter=is_outside_library, stop_event=stop, ignore_permission_denied=True):
+def _watch(store: Store) -> None:
+    """Turns events into scans, until a folder or a drive comes or goes."""
+    from watchfiles import Change, watch
+
+    def matters(_change: Change, path: str) -> bool:
+        own = str(store.path)
+        return not lies_in(path, own) or any(lies_in(root, own) and lies_in(path, root) for root in roots)
+
+    folders = _folders(store)
+    if not (roots := [folder.path for folder in folders if folder.online]):
+        return time.sleep(1)
+    for events in watch(
+        *roots, watch_filter=matters, rust_timeout=1000, yield_on_timeout=True, ignore_permission_denied=True
+    ):
+        if events:
+            # A folder may arrive whole under a name that is known, and nothing inside it sends an event.
+            arrived = {path for change, path in events if change == Change.added and os.path.isdir(path)}
             with store.database.writing() as connection:
                 work.request_scans(connection, {os.path.dirname(path) for _, path in events}, deep=False)
-    stop.set()
+                work.request_scans(connection, arrived, deep=True)
+        if _folders(store) != folders:
+            break
+    return None
+
+
+def _folders(store: Store) -> list[Folder]:
+    with store.database.reading() as connection:
+        return read_folders(connection)
 
 
 def _end_with_parent() -> None:
