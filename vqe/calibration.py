@@ -12,8 +12,8 @@ import numpy as np
 
 FITTED = Path(__file__).parent / "data" / "calibration.json"
 
-SHOWN = 0.22  # a search stops here: missing a photo is worse than showing a wrong one
-SURE = 0.5  # an answer rests on what is likelier than not
+SHOWN = 0.25  # a search stops here: missing a photo is worse than showing a wrong one
+SURE = 0.6  # an answer rests on what reaches this: one false hit is enough to spoil a "last time"
 DESCRIPTION_WORDS = 5  # from this many words of meaning on, a text describes the whole picture
 PRIOR_HITS, PRIOR_SIZE = 0.3, 100  # what steadies the rate of hits in a small library
 CLEAR = 0.5  # the log-odds of a best hit that leaves little doubt that the thing is in the library

@@ -18,7 +18,7 @@ LIBRARY_SIZES = (50, 150, 400, 1000, 2400)
 DESCRIPTIONS = 1000  # the first caption of so many photos
 FITS, DIFFERS = 0.8, 0.4  # the share of a description's words that a photo's captions hold
 FAINTEST_MARGIN = -13.0  # fainter pairs are many, and far below any cutoff
-OWN_PHOTO_SHOWN = 0.97
+OWN_PHOTO_SHOWN = 0.96
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def logistic(features: np.ndarray, labels: np.ndarray, offset: np.ndarray | floa
 def all_margins(bank: Bank, collection: Collection) -> Iterator[np.ndarray]:
     """[concepts, parts] for each picture."""
     for parts, background in zip(collection.parts, collection.background, strict=True):
-        yield margins(bank.detectors @ parts.T, background)
+        yield margins(np.asfortranarray(bank.detectors @ parts.T), background)
 
 
 def concept_odds(bank: Bank, collection: Collection) -> np.ndarray:
@@ -61,7 +61,7 @@ def concept_odds(bank: Bank, collection: Collection) -> np.ndarray:
 def fit_words(bank: Bank, collection: Collection, judged: Judged) -> Calibration:
     """The bank's calibration, with new weights for single words."""
     tagger, pairs = Tagger(bank), zip(all_margins(bank, collection[judged.photos]), judged.concepts, strict=True)
-    features = np.array([[each[concept].max(), *tagger.evidence(each)[concept]] for each, concept in pairs])
+    features = np.array([[each[concept].max(), *tagger.evidence(each, concept)] for each, concept in pairs])
     best, rivals, breadth, constant = logistic(features, judged.shown)
     usual = rivals * features[:, 1].mean()  # a word outside the bank has unknown rivals
     old = bank.calibration
@@ -85,7 +85,7 @@ def fit_words(bank: Bank, collection: Collection, judged: Judged) -> Calibration
 def fit_descriptions(
     old: Calibration, collection: Collection, captions: Mapping[str, Sequence[str]], vectors: np.ndarray
 ) -> Calibration:
-    """`vectors` are of the first caption of each of the first photos. Photos that neither fit nor differ are left out."""
+    """`vectors` are of the first photos' first captions. Photos that neither fit one nor differ are left out."""
     said = [set(stems(" ".join(texts))) for texts in captions.values()]
     asked = [set(stems(texts[0])) for texts in captions.values()][: len(vectors)]
     shared = np.array([[len(query & words) / max(len(query), 1) for words in said] for query in asked])

@@ -12,12 +12,13 @@ from ingest.selfpaced.schemes import Scheme, linear
 from vqe.bank import LOGIT_SCALE
 
 GAIN = LOGIT_SCALE / 4  # margins 8 apart lie on the two sides of the hinge
+PACE = Pace(rounds=4, first_ages=(0.7, 0.7), stop_round=3, keep=WELL.keep)
 
 
 @dataclass(frozen=True)
 class Recipe:
     scheme: Scheme | None = linear  # None is batch training
-    pace: Pace = Pace(rounds=4, first_ages=(0.7, 0.7), stop_round=3, keep=WELL.keep)
+    pace: Pace = PACE
     curriculum: bool = True
     strength: float = 0.003
 

@@ -13,6 +13,7 @@ FEWEST_NAMED = 3
 FEWEST_UNNAMED = 30
 MOST_TRAINED = 640  # the most often named, which bounds the time taken
 LEAST_GAIN = 0.005  # in average precision
+LEAST_SKILL = 0.15  # of the way from chance to a perfect ranking
 AT_ONCE = 64  # concepts
 
 
@@ -42,8 +43,7 @@ def refine(bank: Bank, parts: np.ndarray, texts: Sequence[Texts]) -> dict[int, n
             trained.append(np.stack(list(map(learn, start, drawn))))
             after[:, held_rows] = held.margins(trained[-1]).max(axis=2)
         for concept, old, new, row in zip(some, before.max(axis=2), after, np.mean(trained, axis=0), strict=True):
-            named = trust[worded, concept] != UNNAMED
-            if average_precision(new[worded], named) - average_precision(old[worded], named) >= LEAST_GAIN:
+            if _gains(old[worded], new[worded], trust[worded, concept] != UNNAMED):
                 better[int(concept)] = row.astype(np.float32)
     return better
 
@@ -51,6 +51,13 @@ def refine(bank: Bank, parts: np.ndarray, texts: Sequence[Texts]) -> dict[int, n
 def average_precision(scores: np.ndarray, wanted: np.ndarray) -> float:
     ranks = np.flatnonzero(wanted[np.argsort(-scores, kind="stable")]) + 1
     return float(np.mean(np.arange(1, len(ranks) + 1) / ranks))
+
+
+def _gains(old: np.ndarray, new: np.ndarray, named: np.ndarray) -> bool:
+    """Where a word has little to do with the pictures, as in a folder called "Apple", any gain is luck."""
+    chance = named.mean()
+    needed = max(average_precision(old, named) + LEAST_GAIN, chance + LEAST_SKILL * (1 - chance))
+    return bool(average_precision(new, named) >= needed)
 
 
 def _second_half(count: int) -> np.ndarray:
