@@ -93,7 +93,7 @@ def learn(bank: Bank, examples: np.ndarray, rejected: np.ndarray, nearby: np.nda
     return _self_paced(blend, _Seen.by(bank, guesses))
 
 
-def correct(bank: Bank, vector: np.ndarray, accepted: np.ndarray, rejected: np.ndarray) -> np.ndarray:
+def correct(vector: np.ndarray, accepted: np.ndarray, rejected: np.ndarray) -> np.ndarray:
     """The least change to a detector that lowers the rejected pictures' scores and keeps the accepted ones'."""
     if not len(rejected):
         return vector

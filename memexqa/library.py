@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self
 import msgspec
 from sqlalchemy import Row
 
+from ingest import places
 from memexqa.catalog import backup, conversations, lessons, listing, work
 from memexqa.catalog.access import Access
 from memexqa.catalog.settings import read_setting
@@ -75,6 +76,7 @@ class Library:
             folders.add_folders(connection, paths)
         if wait:
             indexer.index(self._store, self._model, progress, quick)
+            places.prepare()  # else the first search would wait for them
 
     def remove(self, path: StrPath) -> None:
         """Forgets a folder, and touches no file in it."""
@@ -254,7 +256,11 @@ class Library:
 
     @contextmanager
     def _view(self) -> Iterator["View"]:
+        from memexqa.search.teaching import relearn_outdated
+
         try:
+            with self._searcher.view() as view, suppress(Unavailable):  # a full disk must not stop a search
+                relearn_outdated(self._store, view)
             with self._searcher.view() as view:
                 yield view
         except ModelUnavailable as error:

@@ -7,5 +7,6 @@ Towns, regions and countries are from GeoNames (CC BY 4.0); time-zone borders ar
 from ingest.places.globe import distance_km, zone_at
 from ingest.places.names import Named, find
 from ingest.places.positions import place_at
+from ingest.places.tables import folder as prepare
 
-__all__ = ["Named", "distance_km", "find", "place_at", "zone_at"]
+__all__ = ["Named", "distance_km", "find", "place_at", "prepare", "zone_at"]

@@ -1,5 +1,6 @@
 """The cached tables, opened for reading."""
 
+import logging
 import sqlite3
 import threading
 from functools import cache
@@ -33,4 +34,5 @@ def _database() -> sqlite3.Connection:
 def _build(into: Path) -> None:
     from ingest.places.build import build
 
+    logging.getLogger(__name__).warning("Preparing the place names. This is done once, in a few seconds.")
     build(into)

@@ -1,118 +1,94 @@
-"""Works out what a question asks for: the operation, its unit and its order, over the sentence's filter."""
+"""Works out what a question asks for: an operation, its unit and its order, over a filter."""
 
 import re
 from datetime import date
 
+from memexqa.answers.cues import TRIPS, find_operation, find_unit
+from memexqa.answers.subject import clauses, read_subject
 from memexqa.search import plan, wording
 from memexqa.search.names import Names
 from memexqa.search.plan import Filter, Operation, Order, Plan, Unit, all_of
-from memexqa.search.sentence import read_sentence
+from memexqa.search.sentence import read_conditions, read_sentence
+from memexqa.search.tokens import Tokens
 
-# All patterns read a `Reading.frame`, in which "_" stands for each word of a name or a time.
-_POLITE = re.compile(
-    r"\b(?:(?:can|could|would|will|do) you (?:please )?(?:tell|remind|know|remember|recall|check|see)|tell|remind|"
-    r"i wonder|(?:i would|id) like to know|i want to know)(?: me)?\b"
-)
-_PHOTOS = "|".join(wording.PHOTO_WORDS)
-_TRIPS = "|".join(wording.TRIP_WORDS)
-_PLACES = "city|cities|country|countries|towns?|places?|location|destination"
-_SHOW = "(?:please |can you |could you )?(?:show|find|search|look for|display|get|give me)"
-_ASKING = r"\b(?:what|whats|which|list|name)\b(?: (?:is|was|were|are|the|all|of|my|our|other|different|exact|name))* "
-_CUES: list[tuple[Operation, str]] = [
-    ("duration", rf"\bhow (?:long|much time)\b|\b(?:length|duration) of\b.*(?:_|\b(?:{_TRIPS})\b)"),
-    (
-        "count",
-        r"\bhow (?:many|often|frequently)\b|\b(?:number|tally|total) of\b|(?:^|\. )(?:count|total)\b|\bcount$",
-    ),
-    ("when", rf"\bwhens?\b|{_ASKING}(?:\w+ ){{0,2}}(?:dates?|day|year|month|time|occasion)\b|\bdate of\b"),
-    ("where", rf"\bwheres?\b|\bwhereabouts\b|{_ASKING}(?:\w+ ){{0,2}}(?:{_PLACES})\b"),
-    ("who", rf"\bwho[ms]?\b|{_ASKING}(?:people|person|friends?|companions?|relatives?)\b"),
-    ("show", rf"(?:^|\. ){_SHOW}\b(?!(?: me| out| the)* (?:when|where|who|how|what|which|if|date|number|count)\b)"),
-    ("exists", r"(?:^|\. )(?:did|do|does|have|has|had|is|are|was|were|am|any|ever|if|whether)\b"),
-    ("when", r"(?:^|\. )(?:the |my |our )?(?:last|first|latest|most recent) (?:time|visit|trip)\b"),
-    ("what", r"\b(?:what|whats|which|why|how)\b"),
-]
-_UNITS: list[tuple[Unit, str]] = [
-    ("items", _PHOTOS),
-    ("days", "days|dates"),
-    ("trips", "trips|holidays|vacations|journeys"),
-    ("occasions", "times|often|frequently|occasions|visits|stays"),
-    ("cities", "cities|towns|places|destinations"),
-    ("countries", "countries"),
-    ("people", "people|persons|friends"),
-]
-_FIRST = re.compile(rf"\b(?:{'|'.join(wording.FIRST_WORDS)})\b")
-_LAST = re.compile(r"(?<!it )\b(?:last|latest|newest|recent|recently|previous|ago|since)\b")
-_LASTED = re.compile(rf"(_|\b(?:{_TRIPS}|it)) last\b")
+_FIRST = re.compile(rf"\b(?:{'|'.join(wording.FIRST_WORDS)}|(?:start|begin|began)(?:ed)? \w+ing|how far back)\b")
+_LAST = re.compile(rf"\b(?:{'|'.join(wording.LAST_WORDS)}|previous|ago|since)\b")
+_LASTED = re.compile(rf"(_|\b(?:{TRIPS}|it)) last\b")
 _REFERS_BACK = re.compile(
     r"\b(?:that|those|them|it|then)(?: taken)?$|(?<!are )(?<!is )\bthere$"
     r"|\b(?:that|those|the same) (?:trip|day|time|photos?|pictures?)\b"
 )
-_GOING = re.compile(rf"\b(?:go|went|gone|travel\w*|{_TRIPS})\b")
+_GOING = re.compile(rf"\b(?:go|went|gone|travel\w*|{TRIPS})\b")
 _TRIP = re.compile(rf"\b(?:{'|'.join(wording.TRIP_WORDS - {'visit', 'stay'})})\b")  # those two are verbs as well
+_AFTER = re.compile(r"\b(?:after(?:wards?)?|next|follow(?:ed|ing)|subsequent)\b")
+_BEFORE = re.compile(r"\b(?:before|prior|preced(?:ed|ing))\b")
 
 
 def understand(question: str, names: Names, today: date, subject: Filter | None = None) -> Plan:
     """`subject` is what the last answer in the conversation was about."""
-    reading = read_sentence(question, names, today, question=True)
-    frame = " ".join(_POLITE.sub(".", reading.frame).split())
-    operation, at = _operation(frame, asked="?" in question)
-    if operation == "show" and not _order(frame):
-        return Plan("show", read_sentence(question, names, today).filter)
-    found = reading.filter
-    if subject is not None and _REFERS_BACK.search(frame):
-        found = all_of([subject, found])
-    unit = _unit(frame[at:]) or (_unit(frame) if operation == "count" else None)
+    tokens = Tokens(question)
+    conditions, spans = read_conditions(tokens, names, today), clauses(tokens)
+    frames = [" ".join("_" if token.claimed else token.word for token in tokens[start:end]) for start, end in spans]
+    frame = " ".join(frames)
+    operation, number, cue = find_operation(frames, asked="?" in question)
+    if operation == "show" and not _asks_for_one_occasion(frame):
+        return Plan("show", read_sentence(question, names, today))
+
+    earlier = [subject] if subject is not None and _REFERS_BACK.search(frames[number]) else []
+    start, end = spans[number]
+    # Chat may run into the question with no stop between: "clearing out my phone how many photos..."
+    start = end - len(cue.split()) if operation == "count" and cue.startswith("how ") else start
+    content = read_subject(tokens, (start, end), anchored=bool(conditions or earlier))
+    if operation == "where" and not content:
+        conditions = [_relative_to(condition, frame) for condition in conditions]
+    found = all_of([*earlier, *content, *conditions])
     kinds = {type(part) for part in plan.conjuncts(found)}
-    if operation == "count" and unit == "days" and not plan.ranks(found) and _is_about_a_stay(frame, kinds):
-        operation = "duration"
-    order = _order(_LASTED.sub(r"\1", frame) if operation == "duration" else frame)
+
+    unit = _unit(operation, cue, frame)
+    if unit == "days" and not plan.ranks(found) and _is_about_a_stay(frame, kinds):
+        operation, unit = "duration", None
+    order = _order(_LASTED.sub(r"\1", frames[number]) if operation == "duration" else frames[number])
+    order = order or (None if operation in ("count", "exists") else _order(_LASTED.sub(r"\1", frame)))
     if plan.AdjacentTrip in kinds:
         order = None
-    elif plan.InPlace not in kinds and (unit == "trips" or _is_about_travel(operation, unit, frame, found)):
+    elif plan.InPlace not in kinds and (unit == "trips" or _is_about_travel(operation, unit, frames[number], found)):
         found = all_of([found, plan.Away()])
-    if operation == "where" and re.search(r"\bcountry\b", frame):
-        return Plan(operation, found, "country", order)
-    if operation == "duration" and re.search(r"\b(?:ago|since)\b", frame):
-        return Plan("elapsed", found, order=order)
+    if operation == "duration" and re.search(r"\b(?:ago|since)\b", frames[number]):
+        operation = "elapsed"
     return Plan(operation, found, unit, order)
 
 
-def _operation(frame: str, asked: bool) -> tuple[Operation, int]:
-    """The earliest cue decides, so "photos where Maya smiles" asks for photos. Later sentences are tried first."""
-    starts = [0, *(found.start() for found in re.finditer(r"\. ", frame))]
-    for start in reversed(starts):
-        cues = [
-            (found.start(), rank, name)
-            for rank, (name, cue) in enumerate(_CUES)
-            if (found := re.compile(cue).search(frame, start))
-        ]
-        if cues:
-            at, _, operation = min(cues)
-            lead = frame[start:at].split()
-            # A question word deep inside a plain phrase is a relative one: "a man who is fishing".
-            opens = not wording.PHOTO_WORDS.intersection(lead) and all(w in "._" or w in wording.QUESTION for w in lead)
-            if opens or asked or operation == "count":
-                return operation, at
-    return "show", 0
+def _asks_for_one_occasion(frame: str) -> bool:
+    """ "My latest photos of Maya" does; "a boy on his first day of school" only describes a picture."""
+    said = frame.split()
+    return _order(frame) is not None and bool((wording.PHOTO_WORDS | wording.TRIP_WORDS).intersection(said))
 
 
-def _unit(frame: str) -> Unit | None:
-    found = [(match.start(), unit) for unit, pattern in _UNITS if (match := re.search(rf"\b(?:{pattern})\b", frame))]
-    return min(found)[1] if found else None
+def _unit(operation: Operation, cue: str, frame: str) -> Unit | None:
+    if operation == "count":
+        return find_unit(cue) or find_unit(frame, ("items", "occasions", "trips"))
+    if operation == "where":
+        return find_unit(frame, ("cities", "countries")) or ("country" if re.search(r"\bcountry\b", frame) else None)
+    return None
 
 
 def _order(frame: str) -> Order | None:
     return "first" if _FIRST.search(frame) else "last" if _LAST.search(frame) else None
 
 
+def _relative_to(condition: Filter, frame: str) -> Filter:
+    """Nobody asks where they were in a city that they name: they want the trip next to that one."""
+    if isinstance(condition, plan.InPlace) and (_AFTER.search(frame) or _BEFORE.search(frame)):
+        return plan.AdjacentTrip("after" if _AFTER.search(frame) else "before", condition)
+    return condition
+
+
 def _is_about_a_stay(frame: str, kinds: set[type]) -> bool:
     """ "How many days was the trip" is a length; "on how many days" and "in total" count days."""
-    counts = re.search(r"\bon how many\b|\b(?:different|distinct|separate|total|altogether|have)\b", frame)
+    counts = re.search(r"\bon how many\b|\b(?:different|distinct|separate|total|altogether|have (?:i|we))\b", frame)
     return not counts and bool(plan.InPlace in kinds or _TRIP.search(frame))
 
 
 def _is_about_travel(operation: Operation, unit: Unit | None, frame: str, found: Filter) -> bool:
-    if plan.ranks(found):
-        return False
-    return bool((_GOING if operation == "where" and unit not in ("cities", "countries") else _TRIP).search(frame))
+    going = operation == "where" and unit not in ("cities", "countries")
+    return not plan.ranks(found) and bool((_GOING if going else _TRIP).search(frame))

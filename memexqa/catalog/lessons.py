@@ -49,10 +49,23 @@ def rejected_items(connection: Connection, concept: str) -> Sequence[int]:
     return connection.scalars(merged.where(rejections.c.concept == concept).distinct()).all()
 
 
-def save_lesson(connection: Connection, concept: str, name: str, model: str, detector: str) -> None:
-    learned = {"model": model, "detector": detector}
-    if not connection.execute(update(lessons).where(lessons.c.concept == concept).values(learned)).rowcount:
-        connection.execute(insert(lessons).values(concept=concept, name=name, taught_at=utc_now(), **learned))
+def outdated_lessons(connection: Connection, model: str, version: str) -> list[tuple[str, str]]:
+    """Concepts and names. A lesson's version is its model's id, a space, and whatever else it was learned with."""
+    outdated = lessons.c.model.startswith(f"{model} ", autoescape=True) & (lessons.c.model != version)
+    return [
+        (row.concept, row.name) for row in connection.execute(select(*lessons.c["concept", "name"]).where(outdated))
+    ]
+
+
+def update_lesson(connection: Connection, concept: str, version: str, detector: str) -> bool:
+    learned = update(lessons).where(lessons.c.concept == concept).values(model=version, detector=detector)
+    return bool(connection.execute(learned).rowcount)
+
+
+def save_lesson(connection: Connection, concept: str, name: str, version: str, detector: str) -> None:
+    if not update_lesson(connection, concept, version, detector):
+        new = {"concept": concept, "name": name, "taught_at": utc_now(), "model": version, "detector": detector}
+        connection.execute(insert(lessons).values(new))
 
 
 def add_examples(connection: Connection, concept: str, given: Sequence[Example]) -> None:

@@ -45,10 +45,8 @@ def match_content(pictures: Pictures, node: Content) -> Matches:
     lesson = lessons.read_lesson(connection, concept)
     odds, bonus = pictures.unseen(), np.zeros(len(within), np.float32)
     if node.modality in ("any", "visual") and within.any():
-        usable = lesson is not None and lesson.model == pictures.model.id
-        odds, bonus = _seen(
-            pictures, node.text, msgspec.json.decode(lesson.detector, type=Learned) if lesson and usable else Learned()
-        )
+        usable = lesson.detector if lesson and lesson.model.split()[0] == pictures.model.id else "{}"
+        odds, bonus = _seen(pictures, node.text, msgspec.json.decode(usable, type=Learned))
     if modalities := modalities_of(node.modality):
         holders, closeness = find_words(pictures.snapshot, node.text, modalities)
         if node.phrase:

@@ -157,7 +157,7 @@ class _Parser:
         if not words(text):
             self._fail("There is nothing to look for", first)
         if prefix is None and first.kind == "word":
-            return read_sentence(text, self._names, self._today).filter
+            return read_sentence(text, self._names, self._today)
         return self._field(prefix or "any", text, first)
 
     def _field(self, prefix: str, text: str, token: _Token) -> Filter:

@@ -153,7 +153,9 @@ def link_times(tokens: Tokens, names: Names, today: date, descriptive: bool) -> 
         start, end = inside[0], inside[-1] + 1
         is_person = tokens.key(start, end) in names.people
         if not (is_person or (time.doubtful and descriptive) or any(tokens[at].claimed for at in inside)):
-            yield _claim(tokens, start, end, during(time))
+            # The bare word "Christmas" means those days, and what looks like them.
+            looks = [Content(tokens[0].text)] if time.doubtful and len(tokens) == 1 else []
+            yield _claim(tokens, start, end, any_of([during(time), *looks]))
 
 
 def during(time: TimeMention) -> During:

@@ -20,9 +20,7 @@ def search(
 ) -> tuple[int, list[Result]]:
     """How many items match, and the best `limit`."""
     parts = (
-        [compile_query(query, view.names, view.today) or read_sentence(query, view.names, view.today).filter]
-        if query
-        else []
+        [compile_query(query, view.names, view.today) or read_sentence(query, view.names, view.today)] if query else []
     )
     if examples:
         mean = unpack_wholes([example.whole for example in examples]).mean(axis=0)

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
@@ -13,54 +13,46 @@ from memexqa.search.names import Names
 from memexqa.search.plan import Content, Filter, all_of, any_of
 from memexqa.search.tokens import Tokens
 from vqe.vocabulary import read_vocabulary
-from vqe.words import stem
 
 DESCRIPTIVE_WORDS = 4  # with this many words of content, a search describes one picture
 
 _CONNECTIVE = re.compile(r"\s+(and|or|with|without|but no|but not)\s+(?:(?:an?|the|any)\s+)?", re.IGNORECASE)
-_ADVERBS = wording.FIRST_WORDS | wording.LAST_WORDS | {"ever", "most", "really", "actually", "have", "had", "all"}
 
 
-@dataclass(frozen=True)
-class Reading:
-    filter: Filter
-    frame: str  # the folded words that are no name or time, with "_" for those that are and "." between sentences
-
-
-def read_sentence(text: str, names: Names, today: date, question: bool = False) -> Reading:
+def read_sentence(text: str, names: Names, today: date) -> Filter:
     tokens = Tokens(text)
-    mentions = [
+    meaningful = sum(not (wording.is_function_word(t.word) or t.is_name or t.word.isdecimal()) for t in tokens)
+    conditions = read_conditions(tokens, names, today, meaningful)
+    is_request = tokens.word_at(0) in wording.REQUEST - wording.DETERMINERS
+    if not tokens or (meaningful >= DESCRIPTIVE_WORDS and not conditions and not is_request):
+        return Content(text)  # the model reads a description best just as it was written
+    framing = wording.REQUEST | (wording.TRIP_WORDS | {"next"} if conditions else frozenset())
+    spans = (trimmed(tokens, start, end, framing) for start, end in tokens.free_runs())
+    return all_of([*content_of(tokens, spans), *conditions])
+
+
+def read_conditions(tokens: Tokens, names: Names, today: date, describing_words: int = 0) -> list[Filter]:
+    """Claims the words that name something. The more words describe a picture, the less a doubtful name counts."""
+    mentions = []
+    for found in linking.link_collections(tokens, names):
         # A folder called "Italy trip" adds to what those words would find anyway.
-        Mention(found.start, found.end, any_of([found.filter, _plainly(tokens, found, names, today)]))
-        for found in linking.link_collections(tokens, names)
-    ]
-    return _read(tokens, mentions, names, today, question)
-
-
-def _plainly(tokens: Tokens, mention: Mention, names: Names, today: date) -> Filter:
-    plain = _read(Tokens(tokens.written(mention.start, mention.end)), [], names, today, question=False).filter
-    return mention.filter if plain == plan.EVERYTHING else plain
-
-
-def _read(tokens: Tokens, mentions: list[Mention], names: Names, today: date, question: bool) -> Reading:
-    meaningful = sum(not wording.is_function_word(token.word) and not token.is_name for token in tokens)
-    descriptive = not question and meaningful >= DESCRIPTIVE_WORDS
+        plain = read_sentence(tokens.written(found.start, found.end), replace(names, albums={}, folders={}), today)
+        mentions.append(found if plain == plan.EVERYTHING else replace(found, filter=any_of([found.filter, plain])))
+    descriptive = describing_words >= DESCRIPTIVE_WORDS
     mentions += linking.link_lessons(tokens, names)
-    mentions += linking.link_times(tokens, names, today, descriptive=not question and meaningful > 1)
+    mentions += linking.link_times(tokens, names, today, descriptive=describing_words > 1)
     mentions += linking.link_people(tokens, names)
     mentions += linking.link_places(tokens, names, descriptive)
-    frame = " ".join(". " * (at > 0 and t.opens) + ("_" if t.claimed else t.word) for at, t in enumerate(tokens))
-    conditions = [*_combined(tokens, mentions), *([] if descriptive else _kinds(tokens))]
-    is_request = tokens.word_at(0) in wording.REQUEST - wording.DETERMINERS
-    if not tokens or (descriptive and not conditions and not is_request):
-        return Reading(Content(tokens.text), frame)  # the model reads a description best just as it was written
-    trim = wording.QUESTION if question else wording.REQUEST | (wording.TRIP_WORDS if mentions else frozenset())
-    spans = (_trimmed(tokens, start, end, trim, question) for start, end in tokens.free_runs())
-    content = " ".join(tokens.written(start, end) for start, end in spans if start < end)
-    return Reading(all_of([*([content_filter(content)] if content else []), *conditions]), frame)
+    return [*_combined(tokens, mentions), *([] if descriptive else _kinds(tokens))]
 
 
-def content_filter(text: str) -> Filter:
+def content_of(tokens: Tokens, spans: Iterable[tuple[int, int]]) -> list[Filter]:
+    """One filter for all the words of `spans`, or none if there are none."""
+    text = " ".join(dict.fromkeys(tokens.written(start, end) for start, end in spans if start < end))
+    return [_content_filter(text)] if text else []
+
+
+def _content_filter(text: str) -> Filter:
     """ "Cats and dogs" is two concepts. Anything that is not wholly made of concepts is left to the model."""
     vocabulary, parts = read_vocabulary(), _CONNECTIVE.split(text)
     if vocabulary.find(text) is not None or any(vocabulary.find(part) is None for part in parts[::2]):
@@ -127,27 +119,18 @@ def _kinds(tokens: Tokens) -> Iterator[Filter]:
         yield condition
 
 
-def _trimmed(tokens: Tokens, start: int, end: int, trim: frozenset[str], question: bool) -> tuple[int, int]:
-    """Without the framing words at its ends, unless they are part of a concept such as "first dance"."""
-    vocabulary, after_subject = read_vocabulary(), False
+def trimmed(tokens: Tokens, start: int, end: int, framing: frozenset[str]) -> tuple[int, int]:
+    """Without the `framing` words at its ends, unless they are part of a concept such as "first dance"."""
 
     def is_concept(first: int, stop: int) -> bool:
         inside = first >= start and stop <= end and tokens[first].word not in wording.ARTICLES
-        return inside and vocabulary.find(tokens.written(first, stop)) is not None
+        return inside and read_vocabulary().find(tokens.written(first, stop)) is not None
 
-    while start < end:
-        word = tokens[start].word
-        # A verb that names no activity, as in "did we bump into", is framing whatever it is.
-        is_verb = question and after_subject and not vocabulary.names_activity(word)
-        if word in trim and (is_concept(start, start + 2) or is_concept(start, start + 3)):
-            break
-        if word not in trim and not (is_verb and stem(word) not in vocabulary.stems):
-            break
-        after_subject = word in wording.SUBJECTS or (after_subject and word in _ADVERBS)
+    while start < end and tokens[start].word in framing and not any(is_concept(start, start + n) for n in (2, 3)):
         start += 1
-    while start < end and tokens[end - 1].word in trim and not (is_concept(end - 2, end) or is_concept(end - 3, end)):
+    while start < end and tokens[end - 1].word in framing and not any(is_concept(end - n, end) for n in (2, 3)):
         # A "road trip" is more than a road.
-        if tokens[end - 1].word in wording.TRIP_WORDS and end - start > 1 and tokens[end - 2].word not in trim:
+        if tokens[end - 1].word in wording.TRIP_WORDS and end - start > 1 and tokens[end - 2].word not in framing:
             break
         end -= 1
     return start, end

@@ -33,36 +33,53 @@ def teach(store: Store, view: View, name: str, examples: Sequence[Example]) -> L
         raise BadInput(f"A name has 1 to {MOST_WORDS} words and at most {LONGEST_NAME} characters.")
     if all(is_function_word(word) and word not in ("may", "will") for word in said):
         raise BadInput(f"{name!r} is made of words that questions need. Choose another name.")
-    concept, detector = lessons.concept_key(name, view.model.bank().vocabulary), _from_examples(view, examples, [])
+    concept, detector = lessons.concept_key(name, view.model.bank().vocabulary), _learn(view, name, examples, [])
     with store.database.writing() as connection:
         lessons.forget_lesson(connection, concept)
-        lessons.save_lesson(connection, concept, name, view.model.id, msgspec.json.encode(detector).decode())
+        lessons.save_lesson(connection, concept, name, _version(view), detector)
         lessons.add_examples(connection, concept, examples)
         return lessons.list_lessons(connection, concept)[0]
 
 
 def reject(store: Store, view: View, text: str, item_id: str) -> Lesson:
     """Takes an item out of what `text` finds, and those like it down. `text` may be the whole search."""
-    found = read_sentence(text, view.names, view.today).filter
+    found = read_sentence(text, view.names, view.today)
     subjects = [leaf.text for leaf in plan.leaves(found) if isinstance(leaf, plan.Content)]
     if len(subjects) != 1:
         raise BadInput(f"Name one thing that the photo does not show, such as 'dog'; {text!r} names {len(subjects)}.")
-    name, model, connection = subjects[0], view.model, view.connection
-    concept, item = lessons.concept_key(name, model.bank().vocabulary), find_listing(connection, item_id).item_id
-    rejected = sorted({item, *lessons.rejected_items(connection, concept)})
-    if examples := lessons.read_examples(connection, concept):
-        detector = _from_examples(view, examples, rejected)
-    else:
-        matches = view.run(plan.Content(name, "visual"))
-        accepted = np.setdiff1d(view.best_first(matches, matches.probability >= SHOWN)[:ACCEPTED], rejected)
-        nudged = teaching.correct(
-            model.bank(), direction_of(model, name), _parts(view, accepted), _parts(view, rejected)
-        )
-        detector = Learned(nudged=nudged.tolist())
+    name, item = subjects[0], find_listing(view.connection, item_id).item_id
+    concept = lessons.concept_key(name, view.model.bank().vocabulary)
+    rejected = sorted({item, *lessons.rejected_items(view.connection, concept)})
+    detector = _learn(view, name, lessons.read_examples(view.connection, concept), rejected)
     with store.database.writing() as connection:
-        lessons.save_lesson(connection, concept, name, model.id, msgspec.json.encode(detector).decode())
+        lessons.save_lesson(connection, concept, name, _version(view), detector)
         lessons.add_rejection(connection, concept, item)
         return lessons.list_lessons(connection, concept)[0]
+
+
+def relearn_outdated(store: Store, view: View) -> None:
+    """Learns a lesson again when the bank changed or a small library has doubled."""
+    for concept, name in lessons.outdated_lessons(view.connection, view.model.id, _version(view)):
+        given = lessons.read_examples(view.connection, concept), list(lessons.rejected_items(view.connection, concept))
+        detector = _learn(view, name, *given)
+        with store.database.writing() as connection:
+            lessons.update_lesson(connection, concept, _version(view), detector)
+
+
+def _version(view: View) -> str:
+    return f"{view.model.id} {view.model.bank().id} {min(view.snapshot.count, NEARBY + OTHERS).bit_length()}"
+
+
+def _learn(view: View, name: str, examples: Sequence[Example], rejected: list[int]) -> str:
+    learned = _from_examples(view, examples, rejected) if examples else _from_rejections(view, name, rejected)
+    return msgspec.json.encode(learned).decode()
+
+
+def _from_rejections(view: View, name: str, rejected: list[int]) -> Learned:
+    matches = view.run(plan.Content(name, "visual"))
+    accepted = np.setdiff1d(view.best_first(matches, matches.probability >= SHOWN)[:ACCEPTED], rejected)
+    nudged = teaching.correct(direction_of(view.model, name), _parts(view, accepted), _parts(view, rejected))
+    return Learned(nudged=nudged.tolist())
 
 
 def _from_examples(view: View, examples: Sequence[Example], rejected: list[int]) -> Learned:

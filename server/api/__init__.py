@@ -1,6 +1,6 @@
 """The routes, one blueprint for each subject."""
 
-from server.api import access, items, overview, questions
+from server.api import access, items, lessons, overview, questions
 
 PREFIX = "/api/v1"
-BLUEPRINTS = (questions.blueprint, items.blueprint, overview.blueprint, access.blueprint)
+BLUEPRINTS = (questions.blueprint, items.blueprint, lessons.blueprint, overview.blueprint, access.blueprint)

@@ -149,7 +149,7 @@ def change(bank, vector, corrected, pictures):
 
 def test_a_correction_lowers_lookalikes_and_leaves_true_matches(world):
     vector, dogs, wolves = world.meanings[0], world.pictures(60, 0), world.pictures(8, 0, world.directions())
-    corrected = correct(world.bank, vector, np.concatenate([dogs, wolves]), wolves[:3])
+    corrected = correct(vector, np.concatenate([dogs, wolves]), wolves[:3])
     lookalikes = change(world.bank, vector, corrected, wolves[3:]).mean()
     assert lookalikes < -0.5
     assert abs(change(world.bank, vector, corrected, dogs).mean()) < -lookalikes / 3
@@ -157,12 +157,12 @@ def test_a_correction_lowers_lookalikes_and_leaves_true_matches(world):
 
 def test_a_correction_tells_colours_apart():
     bank, vector = MODEL.bank(), MODEL.text_encoder().encode("red yellow")
-    corrected = correct(bank, vector, painted("red", "red", "yellow"), painted("yellow"))
+    corrected = correct(vector, painted("red", "red", "yellow"), painted("yellow"))
     red, yellow = change(bank, vector, corrected, painted("red", "yellow"))
     assert yellow < -0.5 < red
 
 
 def test_a_correction_needs_no_accepted_photos_and_changes_nothing_without_rejected_ones():
     bank, vector, red = MODEL.bank(), MODEL.text_encoder().encode("red"), painted("red")
-    assert change(bank, vector, correct(bank, vector, NONE, red), red) < 0
-    assert (correct(bank, vector, red, NONE) == vector).all()
+    assert change(bank, vector, correct(vector, NONE, red), red) < 0
+    assert (correct(vector, red, NONE) == vector).all()

@@ -359,6 +359,7 @@ _RULES: list[tuple[str, Callable[..., Period | None]]] = [
         r"(COUNT) (SEASON|HOLIDAY|MONTH)(?:e?s)? ago",
         lambda reader, count, noun: _nth_latest(reader, _recurring(reader, noun), _counts(count)[0]),
     ),
+    (r"(?:the )?(?:last|past|previous) calendar (UNIT)", lambda reader, unit: _this_or_last(reader, "last", unit)),
     (r"(?:the |these )?(?:past|last|previous) (COUNT) (UNIT)s?", _rolling),
     (r"(?:(?:the )?past|(?:(?<=in\s)|(?<=over\s)|(?<=during\s))the last)() (UNIT)", _rolling),
     (rf"(?:the )?({_NOUN}) before last(?! (?:{_NOUN})\b)", lambda reader, noun: _this_or_last(reader, "before", noun)),

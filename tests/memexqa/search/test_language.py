@@ -39,7 +39,7 @@ def test_a_query_compiles_by_precedence(query, expected):
 
 
 def test_a_query_and_a_sentence_make_the_same_plan():
-    sentence = read_sentence("dogs in Lisbon in 2020", Names(), TODAY).filter
+    sentence = read_sentence("dogs in Lisbon in 2020", Names(), TODAY)
     assert compiled("dogs place:Lisbon date:2020") == sentence
 
 

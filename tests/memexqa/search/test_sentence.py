@@ -73,7 +73,7 @@ def described(node):
     ],
 )
 def test_a_search_becomes_filters_and_content(sentence, expected):
-    assert described(read_sentence(sentence, NAMES, TODAY).filter) == (expected or sentence)
+    assert described(read_sentence(sentence, NAMES, TODAY)) == (expected or sentence)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +86,14 @@ def test_a_search_becomes_filters_and_content(sentence, expected):
         ("Will you check if we saw a hot dog in Lisbon?", "exists", ["hot dog", "place:Lisbon"]),
         ("Show me photos where Maya is swimming", "show", ["swimming", "person:Maya"]),
         ("a man who is fishing", "show", "man who is fishing"),
+        ("I'm clearing out my phone. How many Lisbon pictures are on my camera roll?", "count", "place:Lisbon"),
+        ("any idea when we were last in Lisbon", "when", "place:Lisbon"),
+        ("I bought a lamp in 2020. Where?", "where", ["lamp", "2020-01-01..2020-12-31"]),
+        ("When I was in Lisbon, did I get a shot of a quokka?", "exists", ["quokka", "place:Lisbon"]),
+        ("We did Lisbon. Where was the trip after that?", "where", "AdjacentTrip"),
+        ("What's the total number of photos from the previous calendar year?", "count", "2023-01-01..2023-12-31"),
+        ("It's Maya's birthday soon. When was my last picture with them?", "when", "person:Maya"),
+        ("latest tram photo date", "when", "tram"),
         ("How long did the Lisbon trip last?", "duration", "place:Lisbon"),
     ],
 )
