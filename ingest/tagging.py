@@ -10,6 +10,7 @@ from vqe.calibration import sigmoid
 
 MOST_CONCEPTS = 56  # what fits in a photo's 8 KB beside its vectors
 CONTENDERS = 96  # the concepts that are weighed against each other
+BROADEST = 5  # with more of a lead, "food" would be found in every photo
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class Tagger:
         self._lineages = np.array([line + line[-1:] * (depth - len(line)) for line in lineages]).T.copy()
         sizes = np.bincount(np.concatenate(lineages))
         self._ends = np.arange(len(parents)) + sizes  # a concept's descendants follow it directly
-        self._breadth = np.log(sizes) * (np.array(parents) < 0)
+        # The detector of a word such as "clothing" always loses to its children's, and is given a lead.
+        self._breadth = np.log(np.minimum(sizes, BROADEST)) * (np.array(parents) < 0)
 
     def tag(self, parts: np.ndarray) -> Tags:
         """`parts` are a picture's vectors, [parts, width]."""
@@ -61,13 +63,9 @@ class Tagger:
         odds[contenders] += rivalry * self._rivals(margins, contenders, contenders) + constant
         return alone, self._inherited(odds)
 
-    def evidence(self, margins: np.ndarray, concept: int) -> list[float]:
-        """What `Calibration.tag` weighs.
-
-        Breadth makes up for the detectors of words such as "clothing", which always lose to their children.
-        """
-        rivals = self._rivals(margins, np.array([concept]), _highest(margins.max(axis=1), CONTENDERS))
-        return [rivals.item(), self._breadth[concept], 1.0]
+    def rivals(self, margins: np.ndarray, concept: int) -> float:
+        """What the first weight of `Calibration.tag` is fitted to."""
+        return self._rivals(margins, np.array([concept]), _highest(margins.max(axis=1), CONTENDERS)).item()
 
     def _rivals(self, margins: np.ndarray, concepts: np.ndarray, others: np.ndarray) -> np.ndarray:
         """How far other branches of each concept's tree outdo it in its best part, as a clear horse does a camel."""

@@ -12,10 +12,11 @@ import numpy as np
 
 FITTED = Path(__file__).parent / "data" / "calibration.json"
 
-SHOWN = 0.25  # a search stops here: missing a photo is worse than showing a wrong one
+SHOWN = 0.22  # a search stops here: missing a photo is worse than showing a wrong one
 SURE = 0.6  # an answer rests on what reaches this: one false hit is enough to spoil a "last time"
 DESCRIPTION_WORDS = 5  # from this many words of meaning on, a text describes the whole picture
-PRIOR_HITS, PRIOR_SIZE = 0.3, 100  # what steadies the rate of hits in a small library
+COMMON = 0.05  # rates of hits below and above this have their own weights
+PRIOR_HITS, PRIOR_SIZE = 0.1, 30  # what steadies the rate of hits in a small library
 CLEAR = 0.5  # the log-odds of a best hit that leaves little doubt that the thing is in the library
 
 
@@ -29,14 +30,16 @@ def logit(probability: np.ndarray) -> np.ndarray:
 
 
 def library_evidence(best: np.ndarray, library_size: int) -> np.ndarray:
-    """How common confident hits are, and how strong the best is, below and above `CLEAR`.
+    """What the library says of a query: the rate of confident hits, the best hit, and the typical one.
 
-    A weak best hit suggests that the thing was never photographed. A very strong one shows what the detector gives
-    when it is right, which counts against the middling hits.
+    The rate stands for the thing's prevalence, but is partly false hits. A weak best hit suggests that the thing was
+    never photographed. Strong hits show what the detector gives when it is right, which counts against middling ones.
     """
-    rate = (sigmoid(2 * best).sum() + PRIOR_HITS) / (library_size + PRIOR_SIZE)
-    top = float(np.max(best, initial=-2.0))
-    return np.array([np.log(rate), min(top, CLEAR), np.clip(top, CLEAR, 6.0), 1])
+    confidence = sigmoid(2 * best.astype(float))
+    hits = confidence.sum() + PRIOR_HITS
+    rate = np.log(hits / (library_size + PRIOR_SIZE) / COMMON)
+    top, typical = np.max(best, initial=-2.0), (confidence @ best + PRIOR_HITS * CLEAR) / hits
+    return np.array([min(rate, 0), max(rate, 0), min(top, CLEAR), np.clip(top, CLEAR, 6.0), typical, 1])
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from vqe.words import stems
 
 JUDGED = SHIPPED.with_name("judged.tsv")
 LIBRARY_SIZES = (50, 150, 400, 1000, 2400)
+BREADTH = 0.9  # fitted alone, it would take in how common people and clothes are in the training photos
 DESCRIPTIONS = 1000  # the first caption of so many photos
 FITS, DIFFERS = 0.8, 0.4  # the share of a description's words that a photo's captions hold
 FAINTEST_MARGIN = -13.0  # fainter pairs are many, and far below any cutoff
@@ -60,18 +61,9 @@ def concept_odds(bank: Bank, collection: Collection) -> np.ndarray:
 
 def fit_words(bank: Bank, collection: Collection, judged: Judged) -> Calibration:
     """The bank's calibration, with new weights for single words."""
-    tagger, pairs = Tagger(bank), zip(all_margins(bank, collection[judged.photos]), judged.concepts, strict=True)
-    features = np.array([[each[concept].max(), *tagger.evidence(each, concept)] for each, concept in pairs])
-    best, rivals, breadth, constant = logistic(features, judged.shown)
-    usual = rivals * features[:, 1].mean()  # a word outside the bank has unknown rivals
-    old = bank.calibration
-    fitted = Calibration(
-        [_rounded([0, best, constant + usual]), old.picture[1]], _rounded([rivals, breadth, -usual]), old.library
-    )
-
+    fitted = _fit_tags(bank, collection, judged)
     odds, rng = concept_odds(replace(bank, calibration=fitted), collection), np.random.default_rng(0)
-    sizes = np.repeat(LIBRARY_SIZES, 4)
-    evidence = []
+    sizes, evidence = np.repeat(LIBRARY_SIZES, 4), []
     for size in sizes:
         others = rng.permutation(len(odds))[:size]
         for photo, concept in zip(judged.photos, judged.concepts, strict=True):
@@ -79,7 +71,19 @@ def fit_words(bank: Bank, collection: Collection, judged: Judged) -> Calibration
             evidence.append(library_evidence(library, len(library)))
     own = odds[judged.photos, judged.concepts]
     shift = logistic(np.array(evidence), np.tile(judged.shown, len(sizes)), np.tile(own, len(sizes)))
-    return replace(fitted, library=[_rounded(shift), old.library[1]])
+    return replace(fitted, library=[_rounded(shift), fitted.library[1]])
+
+
+def _fit_tags(bank: Bank, collection: Collection, judged: Judged) -> Calibration:
+    """A broad concept's odds are mostly its children's, so only the others give the weights."""
+    pairs = zip(all_margins(bank, collection[judged.photos]), judged.concepts, strict=True)
+    tagger, parents = Tagger(bank), np.array(bank.vocabulary.parents)
+    narrow = (parents[judged.concepts] >= 0) | ~np.isin(judged.concepts, parents)
+    features = np.array([[each[concept].max(), tagger.rivals(each, concept), 1] for each, concept in pairs])[narrow]
+    best, rivalry, constant = logistic(features, judged.shown[narrow])
+    usual = rivalry * features[:, 1].mean()  # a word outside the bank has unknown rivals
+    picture = [_rounded([0, best, constant + usual]), bank.calibration.picture[1]]
+    return replace(bank.calibration, picture=picture, tag=_rounded([rivalry, BREADTH, -usual]))
 
 
 def fit_descriptions(
@@ -102,10 +106,11 @@ def fit_descriptions(
             # Every other description is of a photo that the library holds.
             library = np.union1d(others, query) if query % 2 else np.setdiff1d(others, query)
             rows = library[known[query, library]]
-            evidence.append(np.tile(seen := library_evidence(scores[library], len(library)), (len(rows), 1)))
+            weighed = library_evidence(scores[library], len(library))
+            evidence.append(np.tile(weighed, (len(rows), 1)))
             offsets.append(scores[rows])
             labels.append(shared[query, rows] >= FITS)
-            owns += [[*seen, scores[query]]] * (query % 2)
+            owns += [[*weighed, scores[query]]] * (query % 2)
     shift = logistic(np.concatenate(evidence), np.concatenate(labels), np.concatenate(offsets))
     # Captions leave out much that a photo shows, so they give the weights but too strict a level.
     shift[-1] += logit(np.array(SHOWN)) - np.quantile(np.array(owns) @ [*shift, 1], 1 - OWN_PHOTO_SHOWN)

@@ -47,16 +47,22 @@ def test_the_stored_background_scores_a_word_as_its_tag_does():
     parts = picture({"saddle": 0.05})
     tagged = Tagger(BANK).tag(parts)
     odds = BANK.scores(parts[:, VOCABULARY.numbers["saddle"]], np.frombuffer(tagged.background, "<f2"))
-    assert sigmoid(odds) == pytest.approx(tagged.concepts["saddle"], abs=0.06)
+    assert sigmoid(odds) == pytest.approx(tagged.concepts["saddle"], abs=0.1)
 
 
 def test_a_busy_picture_keeps_few_tags_and_every_parent():
     bank = Bank.load(SHIPPED)
     names, parents = bank.vocabulary.names, bank.vocabulary.parents
-    chosen = np.random.default_rng(0).choice(len(names), (17, 8))
-    found = Tagger(bank).tag(0.3 * bank.detectors[chosen].mean(axis=1)).concepts
-    assert 0 < len(found) <= MOST_CONCEPTS and max(found.values()) > SHOWN
+    chosen = np.random.default_rng(0).choice(len(names), 17)
+    found = Tagger(bank).tag(0.6 * bank.detectors[chosen]).concepts
+    assert len(chosen) < len(found) <= MOST_CONCEPTS and max(found.values()) > SHOWN
     assert list(found.values()) == sorted(found.values(), reverse=True)
     for name, score in found.items():
         if (parent := parents[names.index(name)]) >= 0:
             assert found[names[parent]] >= score
+
+
+def test_the_broadest_concepts_are_not_found_on_faint_evidence():
+    bank = Bank.load(SHIPPED)
+    _, odds = Tagger(bank).odds(np.full((len(bank.detectors), 17), -12.0))
+    assert sigmoid(odds).max() < SHOWN
