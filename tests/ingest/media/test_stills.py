@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms, ImageOps
 
-from ingest.media import heic, preview, read, reading
+from ingest.media import heic, limits, preview, read
 from ingest.record import Unreadable
 from tests.ingest.media.looks import centre, difference
 from tests.makers import EXIF, photo, picture, raw, video
@@ -208,7 +208,7 @@ def test_a_picture_over_a_limit_is_refused_from_its_header(tmp_path, side, reaso
 
 
 def test_a_file_over_the_size_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_STILL_BYTES", 100)
+    monkeypatch.setattr(limits, "MAX_STILL_BYTES", 100)
     with pytest.raises(Unreadable, match="over the limit"):
         read(str(photo(tmp_path / "a.jpg")))
 

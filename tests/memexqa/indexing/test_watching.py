@@ -29,6 +29,10 @@ def follow(library):
         child.wait()
 
 
+def titles(library):
+    return {item.id: item.title for item in library.items() if item.title}
+
+
 def until_watched(library, folder):
     """Writes a file again and again until an event for it gets through."""
     probe, tries = folder / "probe.jpg", iter(range(10**6))
@@ -54,7 +58,7 @@ def test_events_alone_keep_the_library_in_step(library, photos, tmp_path, follow
     (tmp_path / "arriving").rename(replaced.parent)
     expected = {changed, described, new, deep, replaced.with_name("other.jpg")}
     eventually(lambda: set(ids(library)) == expected)
-    eventually(lambda: [library.item(before[path]).title for path in (changed, described)] == ["changed", "described"])
+    eventually(lambda: titles(library) == {before[changed]: "changed", before[described]: "described"})
 
     deep_id = ids(library)[deep]
     (photos / "a").rename(photos / "z")
@@ -77,7 +81,7 @@ def test_a_drive_that_sends_no_events_is_rescanned(library, photos, tmp_path, fo
 
     photo(unwatched, picture=picture(1), title="changed")
 
-    eventually(lambda: library.item(item_id).title == "changed")
+    eventually(lambda: titles(library) == {item_id: "changed"})
 
 
 def test_add_beside_serve_and_a_killed_serve_leaves_no_indexer_behind(library, photos, command):
