@@ -13,7 +13,7 @@ import numpy as np
 FITTED = Path(__file__).parent / "data" / "calibration.json"
 
 SHOWN = 0.22  # a search stops here: missing a photo is worse than showing a wrong one
-SURE = 0.6  # an answer rests on what reaches this: one false hit is enough to spoil a "last time"
+SURE = 0.5  # an answer rests on what is likelier than not
 DESCRIPTION_WORDS = 5  # from this many words of meaning on, a text describes the whole picture
 COMMON = 0.05  # rates of hits below and above this have their own weights
 PRIOR_HITS, PRIOR_SIZE = 0.1, 30  # what steadies the rate of hits in a small library
