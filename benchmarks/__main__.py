@@ -54,7 +54,8 @@ def _parser() -> argparse.ArgumentParser:
     search.add_argument("--work", type=_absolute, metavar="DIR", help="keep the built libraries here, and reuse them")
     self_paced = benchmark("self-paced", "self_paced", "self-paced learning against batch training")
     self_paced.add_argument("--plot", type=_absolute, metavar="FILE", help="draw the synthetic curve here")
-    benchmark("concepts", "concepts", "the quality of the concept detectors")
+    concepts = benchmark("concepts", "concepts", "the quality of the concept detectors")
+    concepts.add_argument("--plot", type=_absolute, metavar="FILE", help="draw the reliability plot here")
     return parser
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from memexqa.answers.choices import choose
 from memexqa.answers.evidence import Evidence
-from memexqa.answers.operations import OPERATIONS, Finding
+from memexqa.answers.operations import MOST_EVIDENCE, OPERATIONS, Finding
 from memexqa.answers.phrasing import counted, photos
 from memexqa.answers.understanding import understand
 from memexqa.catalog.listing import read_items
@@ -18,7 +18,6 @@ from memexqa.search.executor import View
 from memexqa.search.language import compile_query
 from memexqa.search.plan import Filter, Operation, Plan
 
-MOST_EVIDENCE = 24
 MOST_SHOWN = 100
 NOTHING_SEEN = 0.9  # the confidence that a thing is absent, when no picture comes near it
 
@@ -52,7 +51,9 @@ def answer(
         settled = finding.value is True or (asked.operation == "show" and has_evidence)
         confidence = finding.confidence * (1 if settled else read_share)
         finding = replace(finding, text=f"{finding.text.removesuffix('.')} ({still}).", confidence=confidence)
-    evidence = read_items(view.connection, finding.items[: MOST_SHOWN if asked.operation == "show" else MOST_EVIDENCE])
+    evidence = read_items(
+        view.connection, finding.items[: MOST_SHOWN if asked.operation == "show" else MOST_EVIDENCE].tolist()
+    )
     reply = Answer(
         question,
         _KINDS[asked.operation],
@@ -63,16 +64,15 @@ def answer(
         unread,
         0,
     )
-    if finding.about is None:
+    if finding.span is None:
         return reply, asked.filter
-    first, last = finding.about.sightings[0].day, finding.about.sightings[-1].day
-    return reply, plan.all_of([asked.filter, plan.During("at that time", first, last)])
+    return reply, plan.all_of([asked.filter, plan.During("at that time", *finding.span)])
 
 
 def _nothing(found: Evidence) -> Finding:
     """No count is zero and no sighting is "no"; every other question has no answer."""
-    asked, doubtful = found.plan, found.doubtful.tolist()
-    maybe = f", though {counted(len(doubtful), 'photo')} might fit" if doubtful else ""
+    asked, doubtful = found.plan, found.doubtful
+    maybe = f", though {counted(len(doubtful), 'photo')} might fit" if len(doubtful) else ""
     lack = f"I found {photos(asked.filter, 0)}{maybe}."
     confidence = NOTHING_SEEN * float(1 - np.max(found.matches.probability)) if plan.ranks(asked.filter) else 1.0
     if asked.operation == "count":

@@ -29,13 +29,13 @@ def choose(found: Evidence, finding: Finding, choices: Sequence[str]) -> Finding
         if fit:
             return replace(finding, value=choice)
         return replace(finding, value=None, confidence=0, text=f"None of the options fits. {finding.text}")
-    best = Finding(None, "I don't know: no photo shows any of the options.", 0, [])
+    best = Finding(None, "I don't know: no photo shows any of the options.", 0, found.sure[:0])
     for choice in choices:
         if (option := read_sentence(choice, found.view.names, today)) != EVERYTHING:
             shown = Evidence(found.view, Plan("show", all_of([found.plan.filter, option])))
             if len(shown.sure) and (confidence := float(shown.matches.probability.max())) > best.confidence:
                 text = f"{choice}: I found {photos(shown.plan.filter, len(shown.sure))}."
-                best = Finding(choice, text, confidence, shown.sure.tolist())
+                best = Finding(choice, text, confidence, shown.sure)
     return best
 
 

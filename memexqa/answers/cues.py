@@ -26,7 +26,8 @@ _PLAIN: list[tuple[Operation, str]] = [
     ("duration", r"\bhow (?:long|much time)\b"),
     (
         "count",
-        r"\bhow (?:many|often|frequently)\b|\b(?:number|tally|count|total) (?:of|for)\b|^(?:count|tally|total|add up|tot up)\b",
+        r"\bhow (?:many|often|frequently)\b|\b(?:number|tally|count|total) (?:of|for)\b"
+        r"|^(?:count|tally|total|add up|tot up)\b",
     ),
     ("when", rf"\bwhens?\b(?! (?:i|we|_)\b)|{_ASKING}(?:dates?|day|year|month|time|occasion)\b|\bdate of\b"),
     ("where", rf"\bwheres?\b|\bwhereabouts\b|{_ASKING}(?:{_PLACES})\b|^the (?:{_PLACES}) (?:of|in which|where)\b"),

@@ -1,22 +1,19 @@
 """Computes each kind of answer from the catalog. Every operation is given at least one sure item."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from datetime import date
-from itertools import chain, zip_longest
-from typing import TypeVar
+from itertools import chain, islice, zip_longest
+
+import numpy as np
 
 from memexqa.answers.evidence import Evidence
-from memexqa.answers.occasions import Occasion, Sighting
 from memexqa.answers.phrasing import counted, day_in_words, days_in_words, listed, photos
 from memexqa.replies import AnswerValue
 from memexqa.search import plan
 from memexqa.search.plan import Operation, Unit
-from vqe.vocabulary import read_vocabulary
 
-K = TypeVar("K")
-
+MOST_EVIDENCE = 24
 GUESS = 0.3  # the most that an answer deserves if it rests on a file's modification time
 # What "how many selfies" or "how many weddings" counts, by the concept's section. Other things are in the pictures.
 _COUNTED_AS: dict[str, Unit] = {
@@ -32,70 +29,67 @@ class Finding:
     value: AnswerValue
     text: str
     confidence: float
-    items: Sequence[int]  # the best evidence first
-    about: Occasion | None = None  # what "that" means next
+    items: np.ndarray  # the best evidence first
+    span: tuple[date, date] | None = None  # of the one occasion that it is about
 
 
 def show(found: Evidence) -> Finding:
     if found.plan.order:
-        return Finding(
-            len(found.meant), when(found).text, found.occasion.probability, _ids(found.meant), found.occasion
-        )
-    ids = [*found.sure.tolist(), *found.doubtful.tolist()]
-    return Finding(len(ids), f"I found {photos(found.plan.filter, len(ids))}.", _best(found), ids)
+        return replace(when(found), value=len(found.occasion))
+    ids = np.concatenate([found.sure, found.doubtful])
+    return Finding(len(ids), f"I found {photos(found.plan.filter, len(ids))}.", found.best_of(ids), ids)
 
 
 def when(found: Evidence) -> Finding:
-    occasion, first = found.occasion, found.plan.order == "first"
-    start, end = occasion.sightings[0], occasion.sightings[-1]
+    occasion, span = found.occasion, found.span_of(found.occasion)
     # "When did we go to Kyoto" is the day of arrival; "when were we last there" is the final day.
-    chosen = end if found.plan.order == "last" else start
-    which = "only" if len(found.occasions) == 1 else "first" if first else "latest"
-    subject = photos(found.plan.filter)
-    subject = f"{subject} were" if len(occasion.sightings) > 1 else f"{photos(found.plan.filter, 1)[2:]} was"
-    text = f"Your {which} {subject} taken {days_in_words(start.day, end.day)}{_in_place(found, chosen)}"
-    confidence = found.chance_that_it_is(occasion)
-    if chosen.guessed:
-        text, confidence = f"{text}, which is a guess from the file's modification time", min(confidence, GUESS)
-    ordered = sorted(occasion.sightings, key=lambda sighting: (sighting.day != chosen.day, -sighting.probability))
-    return Finding(chosen.day, f"{text}.", confidence, _ids(ordered), occasion)
+    at = -1 if found.plan.order == "last" else 0
+    day = found.by_day(occasion)[at]
+    which = "only" if len(found.occasions) == 1 else _which(found)
+    text = f"Your {which} {_were(found, occasion)} taken {days_in_words(*span)}"
+    if not any(isinstance(leaf, plan.InPlace) and leaf.city for leaf in plan.leaves(found.plan.filter)):
+        text += "".join(f" in {place}" for place in islice(found.by_place(occasion), 1))
+    evidence = np.concatenate([day, occasion[~np.isin(occasion, day)]])
+    return _by_the_clock(found, Finding(span[at], text, found.chance_of_occasion(), evidence, span))
 
 
 def elapsed(found: Evidence) -> Finding:
     moment = when(found)
     assert isinstance(moment.value, date)
-    days = (found.view.today - moment.value).days
-    text = f"{counted(days, 'day').capitalize()} ago: y{moment.text[1:]}" if days > 0 else moment.text
-    return Finding(max(days, 0), text, moment.confidence, moment.items, moment.about)
+    days = max((found.view.today - moment.value).days, 0)
+    return replace(moment, value=days, text=f"{counted(days, 'day')} ago: y{moment.text[1:]}" if days else moment.text)
 
 
 def where(found: Evidence) -> Finding:
-    by_country = found.plan.unit in ("country", "countries")
-    places = _grouped(found.meant, lambda sighting: sighting.country if by_country else sighting.place)
-    subject = photos(found.plan.filter)
+    places, subject = (
+        found.by_place(found.meant, found.plan.unit in ("country", "countries")),
+        photos(found.plan.filter),
+    )
     if not places:
-        return Finding(None, f"I don't know where: your {subject} have no position.", 0, _ids(found.meant))
-    evidence = _interleaved(map(_ids, places.values()))
+        return Finding(None, f"I don't know where: your {subject} have no position.", 0, found.meant[::-1])
+    towns, evidence = [name.split(",")[0] for name in places], _interleaved(places.values())
     if found.plan.unit in ("cities", "countries"):
-        names = [name.split(",")[0] for name in places] if found.plan.unit == "cities" else list(places)
-        return Finding(list(places), f"Your {subject} are from {listed(names)}.", _weakest(places.values()), evidence)
-    (place, there), *others = places.items()
+        weakest = min(map(found.best_of, places.values()))
+        return Finding(list(places), f"Your {subject} are from {listed(towns)}.", weakest, evidence)
+    place, there = next(iter(places.items()))
     if found.plan.order:
-        which = "first" if found.plan.order == "first" else "latest"
-        text = f"In {place}: your {which} {subject} were taken there on {day_in_words(there[0].day)}."
-        return Finding(place, text, found.chance_that_it_is(found.occasion), _ids(there), found.occasion)
-    elsewhere = f", with fewer from {listed([name.split(',')[0] for name, _ in others], 4)}" if others else ""
-    confidence = _weakest([there]) * len(there) / sum(map(len, places.values()))
-    return Finding(place, f"In {place}: your {subject} were taken there{elsewhere}.", confidence, evidence)
+        day = day_in_words(found.day_of(there[0]))
+        text = f"In {place}: your {_which(found)} {_were(found, there)} taken there on {day}"
+        return _by_the_clock(
+            found, Finding(place, text, found.chance_of_occasion(), there, found.span_of(found.occasion))
+        )
+    elsewhere = f", and others in {listed(towns[1:], 4)}" if len(towns) > 1 else ""
+    confidence = found.best_of(there) * len(there) / sum(map(len, places.values()))
+    return Finding(place, f"In {place}: your {_were(found, there)} taken there{elsewhere}.", confidence, evidence)
 
 
 def who(found: Evidence) -> Finding:
-    people, subject = found.people_in(found.meant), photos(found.plan.filter)
+    people, subject = found.by_person(found.meant), photos(found.plan.filter)
     if not people:
-        return Finding(None, f"I don't know who: nobody else is named in your {subject}.", 0, _ids(found.meant))
+        return Finding(None, f"I don't know who: nobody else is named in your {subject}.", 0, found.meant[::-1])
     text = f"{listed(list(people))} {'is' if len(people) == 1 else 'are'} in your {subject}."
-    about = found.occasion if found.plan.order else None
-    return Finding(list(people), text, _best(found), _interleaved(people.values()), about)
+    span = found.span_of(found.occasion) if found.plan.order else None
+    return Finding(list(people), text, found.best_of(found.meant), _interleaved(people.values()), span)
 
 
 def count(found: Evidence) -> Finding:
@@ -104,54 +98,51 @@ def count(found: Evidence) -> Finding:
     if unit is None:
         return what(found)
     if unit == "items":
-        ids = _ids(found.meant) if found.plan.order else found.sure.tolist()
+        ids = found.occasion if found.plan.order else found.sure
         return Finding(
             len(ids), f"You have {photos(found.plan.filter, len(ids))}{maybe}.", found.chance_of_no_mistake(), ids
         )
-    groups: list[list[int]]
     if unit == "people":
-        noun, groups = "named person", list(found.people_in(found.meant).values())
+        noun, groups = "named person", list(found.by_person(found.meant).values())
     elif unit in ("occasions", "trips"):
-        noun = "visit" if unit == "occasions" and found.is_about_trips else unit.removesuffix("s")
-        groups = [_ids(occasion.sightings) for occasion in reversed(found.occasions)]
+        noun, groups = "trip" if unit == "trips" else "time", found.occasions[::-1]
+    elif unit == "days":
+        noun, groups = "day", found.by_day(found.occasion if found.plan.order else found.dated)[::-1]
     else:
-        noun, field = {"days": ("day", "day"), "cities": ("city", "place")}.get(unit, ("country", "country"))
-        sightings = found.dated if unit == "days" else found.meant
-        groups = list(map(_ids, _grouped(sightings, lambda sighting: getattr(sighting, field)).values()))
-    text = (
-        f"{counted(len(groups), noun).capitalize()}, going by your {photos(found.plan.filter, len(found.sure))}{maybe}."
-    )
-    confidence = found.chance_of_no_mistake() ** (len(groups) / len(found.sure))
-    if unit in ("days", "occasions", "trips") and found.dated[0].guessed:
-        text, confidence = (
-            f"{text[:-1]}; their dates are guesses from the files' modification times.",
-            min(confidence, GUESS),
+        noun, groups = (
+            "city" if unit == "cities" else "country",
+            list(found.by_place(found.meant, unit != "cities").values()),
         )
-    return Finding(len(groups), text, confidence, _interleaved(groups))
+    text = (
+        f"{counted(len(groups), noun).capitalize()}, going by your {photos(found.plan.filter, len(found.sure))}{maybe}"
+    )
+    # A mistaken photo changes the count only when it is alone in its group.
+    finding = Finding(
+        len(groups), text, found.chance_of_no_mistake() ** (len(groups) / len(found.sure)), _interleaved(groups)
+    )
+    return (
+        _by_the_clock(found, finding) if unit in ("days", "occasions", "trips") else replace(finding, text=f"{text}.")
+    )
 
 
 def duration(found: Evidence) -> Finding:
-    occasion, total = found.occasion, len(found.occasions)
-    span = days_in_words(occasion.sightings[0].day, occasion.sightings[-1].day)
-    which = f", the {'first' if found.plan.order == 'first' else 'latest'} of {total} times" if total > 1 else ""
-    text = f"{counted(occasion.days, 'day')}: your {photos(found.plan.filter)} were taken {span}{which}."
-    confidence = min(found.chance_that_it_is(occasion), GUESS if occasion.sightings[0].guessed else 1)
-    days = _grouped(occasion.sightings, lambda sighting: sighting.day)
-    return Finding(occasion.days, text, confidence, _interleaved(_ids(days[day]) for day in sorted(days)), occasion)
+    first, last = span = found.span_of(found.occasion)
+    days, total = (last - first).days + 1, len(found.occasions)
+    which = f", the {_which(found)} of {total} times" if total > 1 else ""
+    text = f"{counted(days, 'day')}: your {_were(found, found.occasion)} taken {days_in_words(*span)}{which}"
+    evidence = _interleaved(found.by_day(found.occasion))
+    return _by_the_clock(found, Finding(days, text, found.chance_of_occasion(), evidence, span))
 
 
 def exists(found: Evidence) -> Finding:
-    latest = found.dated[-1]
-    date_clause = (
-        "" if latest.guessed else f", {'taken' if len(found.sure) == 1 else 'the latest'} on {day_in_words(latest.day)}"
-    )
-    text = f"Yes, you have {photos(found.plan.filter, len(found.sure))}{date_clause}."
-    return Finding(True, text, _best(found), found.sure.tolist())
+    dated = f", {'taken' if len(found.sure) == 1 else 'the latest'} on {day_in_words(found.day_of(found.dated[-1]))}"
+    text = f"Yes, you have {photos(found.plan.filter, len(found.sure))}{'' if found.is_guess else dated}."
+    return Finding(True, text, found.best_of(found.sure), found.sure)
 
 
 def what(found: Evidence) -> Finding:
     text = f"I can't work that out from dates, places and people, but here are your {photos(found.plan.filter)}."
-    return Finding(None, text, 0, _ids(found.meant) if found.plan.order else found.sure.tolist())
+    return Finding(None, text, 0, found.occasion if found.plan.order else found.sure)
 
 
 OPERATIONS: dict[Operation, Callable[[Evidence], Finding]] = {
@@ -167,8 +158,16 @@ OPERATIONS: dict[Operation, Callable[[Evidence], Finding]] = {
 }
 
 
+def _by_the_clock(found: Evidence, finding: Finding) -> Finding:
+    """Ends the sentence of an answer that rests on dates, owning up if they are guesses."""
+    if not found.is_guess:
+        return replace(finding, text=f"{finding.text}.")
+    text = f"{finding.text}, but that is a guess from when the files were last modified."
+    return replace(finding, text=text, confidence=min(finding.confidence, GUESS))
+
+
 def _unit_of_subject(found: Evidence) -> Unit | None:
-    vocabulary = read_vocabulary()
+    vocabulary = found.view.model.bank().vocabulary
     for leaf in plan.leaves(found.plan.filter):
         if isinstance(leaf, plan.Content):
             concept = vocabulary.find(leaf.text)
@@ -176,32 +175,19 @@ def _unit_of_subject(found: Evidence) -> Unit | None:
     return "items"
 
 
-def _in_place(found: Evidence, sighting: Sighting) -> str:
-    said = any(isinstance(leaf, plan.InPlace) and leaf.city for leaf in plan.leaves(found.plan.filter))
-    return f" in {sighting.place}" if sighting.place and not said else ""
+def _which(found: Evidence) -> str:
+    return "first" if found.plan.order == "first" else "latest"
 
 
-def _grouped(sightings: Sequence[Sighting], key: Callable[[Sighting], K | None]) -> dict[K, list[Sighting]]:
-    """The largest group first and, of equal ones, the latest."""
-    groups: dict[K, list[Sighting]] = defaultdict(list)
-    for sighting in reversed(sightings):
-        if (name := key(sighting)) is not None:
-            groups[name].append(sighting)
-    return dict(sorted(groups.items(), key=lambda pair: -len(pair[1])))
+def _were(found: Evidence, ids: np.ndarray) -> str:
+    return (
+        f"{photos(found.plan.filter)} were"
+        if len(ids) > 1
+        else f"{photos(found.plan.filter, 1).removeprefix('1 ')} was"
+    )
 
 
-def _ids(sightings: Iterable[Sighting]) -> list[int]:
-    return [sighting.item_id for sighting in sightings]
-
-
-def _interleaved(groups: Iterable[list[int]]) -> list[int]:
+def _interleaved(groups: Iterable[np.ndarray]) -> np.ndarray:
     """One of each group, then a second of each, so that a short list of evidence covers them all."""
-    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*(group[:24] for group in groups))))))
-
-
-def _best(found: Evidence) -> float:
-    return float(found.matches.probability.max())
-
-
-def _weakest(groups: Iterable[list[Sighting]]) -> float:
-    return min(max(sighting.probability for sighting in group) for group in groups)
+    heads = (group[:MOST_EVIDENCE].tolist() for group in islice(groups, MOST_EVIDENCE))
+    return np.array(list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*heads))))), int)

@@ -20,7 +20,8 @@ Span = tuple[int, int]
 # The library itself, and its camera: "on my camera roll".
 _ASIDE = re.compile(
     r"\bcamera roll\b|\b(?:on|in|from|with|through) (?:my |our |the )?(?:camera(?: roll)?|phone)\b|\bhome included\b|"
-    r"\bincluding home\b|\b(?:work|figure|find) out\b|\b(?:set foot|run through|friends (?:or|and) family|over the course of)\b",
+    r"\bincluding home\b|\b(?:work|figure|find) out\b"
+    r"|\b(?:set foot|run through|friends (?:or|and) family|over the course of)\b",
     re.IGNORECASE,
 )
 _ADVERBS = wording.FIRST_WORDS | wording.LAST_WORDS | word_set("ever most really actually have had all just once")

@@ -9,6 +9,7 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
+from memexqa.catalog.changes import start_new_history
 from memexqa.catalog.database import Database, storage_errors
 from memexqa.catalog.store import CATALOG, MARKER, Store, prepare
 from memexqa.catalog.upgrade import stored_format
@@ -81,6 +82,8 @@ def _unpack(source: Path, folder: Path) -> None:
         with closing(Database(folder / CATALOG)) as database:
             if stored_format(database) is None:
                 raise sqlite3.DatabaseError
+            with database.writing() as restored:
+                start_new_history(restored)
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, sqlite3.DatabaseError) as error:
         raise BadInput(f"{source} is not a MemexQA backup, or it is damaged. The library is untouched.") from error
     except OSError as error:

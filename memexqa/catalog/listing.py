@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, FromClause, Row, func, select
 
 from ingest.record import Place
 from memexqa.catalog import identity
-from memexqa.catalog.changes import latest_change
+from memexqa.catalog.changes import history_start, latest_change
 from memexqa.catalog.database import rows_in
 from memexqa.catalog.schema import changes, contents, detections, items, listings
 from memexqa.errors import BadInput, NotFound
@@ -54,8 +54,8 @@ def item_holding(connection: Connection, content_hash: str) -> int | None:
 
 
 def read_changes(connection: Connection, since: int, limit: int) -> Changes:
-    if not 0 <= since <= latest_change(connection):
-        raise BadInput(f"The cursor {since} is not from this library. Start again from 0.")
+    if since and not history_start(connection) < since <= latest_change(connection):
+        raise BadInput(f"The cursor {since} is from another library, or from before a restore. Start again from 0.")
     query = (
         select(changes, items.c.uid, listings.c.hidden)
         .select_from(changes.join(items).outerjoin(listings, listings.c.item_id == changes.c.item_id))

@@ -1,6 +1,7 @@
 """A library's folder: the catalog, and where everything else in it lies."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 
@@ -46,6 +47,8 @@ class Store:
 
 def prepare(path: Path) -> None:
     """Makes `path` a library's folder, which only its owner can enter."""
+    if re.search("[\ud800-\udfff]", str(path)):  # FAISS opens files by a name in UTF-8
+        raise BadInput(f"Cannot keep a library in {str(path)!a}: its name is not valid UTF-8.")
     try:
         with storage_errors(path):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -15,6 +15,7 @@ from memexqa.catalog.vectors import read_vectors
 from memexqa.indexing.derived.terms import texts_of
 from vqe.bank import Bank
 from vqe.models import ImageEncoder, Model, TextEncoder
+from vqe.vectors import unpack
 
 FEWEST_ITEMS = 200  # below this, held-out photos are too few to prove a gain
 MOST_ITEMS = 4000
@@ -67,11 +68,16 @@ def refine_if_due(database: Database, model: Model) -> bool:
         ranked = [tuple(row) for row in connection.execute(select(listings.c.item_id, has_words).where(VISIBLE))]
         random.Random(0).shuffle(ranked)
         ids = [item_id for item_id, _ in sorted(ranked, key=lambda row: not row[1])[:MOST_ITEMS]]
-        texts = {row.item_id: texts_of(row) for row in rows_in(connection, select(listings), listings.c.item_id, ids)}
+        listed = {row.item_id: row for row in rows_in(connection, select(listings), listings.c.item_id, ids)}
         stored = read_vectors(connection, ids, model.id)
     from ingest.detectors import refine
 
-    better = refine(bank, stored.parts(model.width), [texts[ids[at]] for at in stored.positions])
+    # In order of time, so that the halves which validate each other do not share events.
+    photos = [listed[ids[at]] for at in stored.positions]
+    order = sorted(range(len(photos)), key=lambda at: photos[at].taken_at)
+    texts = [texts_of(photos[at]) for at in order]
+    wholes, regions = ([column[at] for at in order] for column in (stored.wholes, stored.regions))
+    better = refine(bank, unpack(wholes, regions), texts) if any(any(text.values()) for text in texts) else {}
     names = bank.vocabulary.names
     rows = [{"concept": names[n], "bank": bank.id, "vector": row.astype("<f4").tobytes()} for n, row in better.items()]
     with database.writing() as connection:

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from itertools import groupby
 from typing import Self
 
+import numpy as np
 from sqlalchemy import Connection, func, select
 
 from ingest.places import distance_km
@@ -44,10 +45,6 @@ class Trip:
     first: date
     last: date
 
-    @property
-    def span(self) -> tuple[date, date]:
-        return self.first, self.last
-
 
 class Timeline:
     def __init__(self, stops: Sequence[Stop], given: Sequence[Residence] = ()) -> None:
@@ -83,9 +80,11 @@ class Timeline:
         at = bisect_right(self.residences, day, key=lambda residence: residence.home.since or date.min)
         return distance_km(self.residences[at - 1].position, position) if at else float("inf")
 
-    def trip_on(self, day: date) -> Trip | None:
-        at = bisect_right(self.trips, day, key=lambda trip: trip.first)
-        return self.trips[at - 1] if at and day <= self.trips[at - 1].last else None
+    def trip_numbers(self, days: np.ndarray) -> np.ndarray:
+        """For each ordinal, which of `trips` it is in, or -1."""
+        edges = [edge for trip in self.trips for edge in (trip.first.toordinal(), trip.last.toordinal() + 1)]
+        passed = np.searchsorted(edges, days, side="right")
+        return np.where(passed % 2, passed // 2, -1)
 
     def _find_trips(self, stops: Sequence[Stop]) -> list[Trip]:
         trips: list[Trip] = []

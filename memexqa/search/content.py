@@ -68,9 +68,7 @@ def match_content(pictures: Pictures, node: Content) -> Matches:
 def _seen(pictures: Pictures, text: str, learned: Learned) -> tuple[np.ndarray, np.ndarray]:
     model, bonus = pictures.model, np.zeros(len(pictures.within), np.float32)
     if learned.taught:
-        return pictures.near(
-            np.array(learned.taught.vector, np.float32), learned.taught.scores, pictures.unseen()
-        ), bonus
+        return pictures.taught(np.array(learned.taught.vector, np.float32), learned.taught.scores), bonus
     vector, words = direction_of(model, text), max(len(stems(text)), 1)
     if (concept := model.bank().vocabulary.find(text)) is None:
         odds = pictures.described(vector, words)

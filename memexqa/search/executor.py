@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any, TypeVar
@@ -29,8 +29,6 @@ from vqe.models import Model
 from vqe.words import stem, words
 
 T = TypeVar("T")
-
-EPOCH = date(1970, 1, 1)
 
 
 class Searcher:
@@ -97,7 +95,7 @@ class View:
             case plan.InPlace():
                 return Matches.certain(within & (self._where(clause(node)) | self._said_to_be_in(node.label)))
             case plan.Away():
-                return Matches.certain(within & self._on_trips())
+                return Matches.certain(within & (self._trip_numbers() >= 0))
             case plan.AtHome():
                 return Matches.certain(within & self._at_home())
             case plan.AdjacentTrip():
@@ -106,9 +104,9 @@ class View:
                 return Matches.certain(within & self._where(clause(node)))
 
     def _where(self, condition: ColumnElement[bool]) -> np.ndarray:
-        return self._mask(self.connection.scalars(select(listings.c.item_id).where(condition)).all())
+        return self.mask(self.connection.scalars(select(listings.c.item_id).where(condition)).all())
 
-    def _mask(self, ids: Any) -> np.ndarray:
+    def mask(self, ids: Any) -> np.ndarray:
         mask = np.zeros_like(self.snapshot.visible)
         mask[np.asarray(ids, np.int64)] = True
         return mask
@@ -117,34 +115,26 @@ class View:
         holders, _ = find_words(self.snapshot, place, modalities_of("text"))
         unplaced = select(listings.c.item_id).where(listings.c.latitude.is_(None))
         rows = rows_in(self.connection, unplaced, listings.c.item_id, np.flatnonzero(holders).tolist())
-        return self._mask([row.item_id for row in rows])
-
-    @cached_property
-    def _days(self) -> np.ndarray:
-        return self.snapshot.taken // 86_400
-
-    def _on_trips(self) -> np.ndarray:
-        edges = [(day - EPOCH).days + end for trip in self.timeline.trips for end, day in enumerate(trip.span)]
-        return np.searchsorted(edges, self._days, side="right") % 2 == 1
+        return self.mask([row.item_id for row in rows])
 
     def _at_home(self) -> np.ndarray:
         located = select(*listings.c["item_id", "day", "latitude", "longitude"]).where(listings.c.latitude.is_not(None))
         distance = self.timeline.km_from_home
-        return self._mask([row[0] for row in self.connection.execute(located) if distance(row[1], row[2:]) <= HOME_KM])
+        return self.mask([row[0] for row in self.connection.execute(located) if distance(row[1], row[2:]) <= HOME_KM])
 
     def _adjacent_trip(self, node: plan.AdjacentTrip) -> np.ndarray:
-        days = self._days[self.run(node.anchor).probability >= SURE]
-        if len(days):
-            day = EPOCH + timedelta(int(days.max()))
-            trips = self.timeline.trips
-            adjacent = (
-                [t for t in trips if t.first > day][:1]
-                if node.direction == "after"
-                else [t for t in trips if t.last < day][-1:]
-            )
-            for trip in adjacent:
-                return self._where(listings.c.day.between(*trip.span))
-        return self._mask([])
+        days, trips = self.snapshot.days[self.run(node.anchor).probability >= SURE], self.timeline.trips
+        if not len(days):
+            return self.mask([])
+        day = date.fromordinal(int(days.max()))
+        if node.direction == "after":
+            adjacent = [number for number, trip in enumerate(trips) if trip.first > day][:1]
+        else:
+            adjacent = [number for number, trip in enumerate(trips) if trip.last < day][-1:]
+        return np.isin(self._trip_numbers(), adjacent)
+
+    def _trip_numbers(self) -> np.ndarray:
+        return np.where(self.snapshot.guessed, -1, self.timeline.trip_numbers(self.snapshot.days))
 
     def _keep(self, name: str, version: object, read: Callable[[Connection], T]) -> T:
         kept = self._kept.get(name)

@@ -44,7 +44,8 @@ class Pictures:
         if (missing := self.depth - int(self.within[ids].sum())) > 0:
             untagged = self.within.copy()
             untagged[ids] = False
-            self._extend(odds, bank.detectors[concept], bank.scores, untagged, max(missing, SHORTLIST))
+            rest, _ = snapshot.nearest(bank.detectors[concept], max(missing, SHORTLIST), untagged)
+            self._score(odds, rest, bank.detectors[concept], bank.scores)
         if len(ids):
             odds[ids] = logit(scores)
             column = MODALITIES.index("visual")
@@ -55,22 +56,23 @@ class Pictures:
 
     def described(self, vector: np.ndarray, words: int) -> np.ndarray:
         """The scores of any text. The whole library decides their shift, so no filter changes what is a match."""
-        odds, scale = self.unseen(), partial(self.model.bank().scores, words=words)
-        best = self._extend(odds, vector, scale, self.snapshot.visible, max(SHORTLIST, self.depth))
-        shift = library_shift(odds[best], self.snapshot.count, words)
-        searched = best if np.array_equal(self.snapshot.visible, self.within) else None
-        return self.near(vector, scale, odds, shift, searched)
-
-    def near(
-        self, vector: np.ndarray, scale: Scale, odds: np.ndarray, shift: float = 0, ids: np.ndarray | None = None
-    ) -> np.ndarray:
-        """Goes down the nearest pictures until matches dry up. `ids` are the first shortlist, if that is scored."""
-        count = max(SHORTLIST, self.depth)
-        ids = self._extend(odds, vector, scale, self.within, count) if ids is None else ids
-        while len(ids) == count < LONGEST_SHORTLIST and (sigmoid(odds[ids[-count // 4 :]] + shift) >= SHOWN).any():
-            count *= 4
-            ids = self._extend(odds, vector, scale, self.within, count)
+        snapshot, odds, scale = self.snapshot, self.unseen(), partial(self.model.bank().scores, words=words)
+        anywhere = self._nearest(vector, snapshot.visible)
+        self._score(odds, anywhere[:SHORTLIST], vector, scale)
+        best = odds[anywhere[:SHORTLIST]]
+        if len(anywhere) > SHORTLIST and np.median(best[SHORTLIST // 2 :]) > logit(np.array(SHOWN)):
+            # A common thing overflows the shortlist. A sample of the pictures behind it tells how common.
+            stride = -(-len(anywhere) // SHORTLIST)
+            self._score(odds, sample := anywhere[SHORTLIST::stride], vector, scale)
+            best = np.concatenate([best, np.repeat(odds[sample], stride)])
+        shift = library_shift(best, snapshot.count, words)
+        nearest = anywhere if np.array_equal(snapshot.visible, self.within) else self._nearest(vector, self.within)
+        self._go_down(odds, nearest, vector, scale, shift)
         return odds + shift
+
+    def taught(self, vector: np.ndarray, scale: Scale) -> np.ndarray:
+        self._go_down(odds := self.unseen(), self._nearest(vector, self.within), vector, scale, shift=0)
+        return odds
 
     def lower(self, odds: np.ndarray, vector: np.ndarray, nudged: np.ndarray, words: int) -> None:
         """Takes from each match what the owner's corrections took from its detector."""
@@ -79,11 +81,20 @@ class Pictures:
         before, after = self._scores(ids, scale, vector, nudged)
         odds[ids] += np.minimum(after - before, 0)
 
-    def _extend(self, odds: np.ndarray, vector: np.ndarray, scale: Scale, within: np.ndarray, count: int) -> np.ndarray:
-        ids, _ = self.snapshot.nearest(vector, count, within)
+    def _nearest(self, vector: np.ndarray, within: np.ndarray) -> np.ndarray:
+        return self.snapshot.nearest(vector, max(LONGEST_SHORTLIST, self.depth), within)[0]
+
+    def _go_down(self, odds: np.ndarray, nearest: np.ndarray, vector: np.ndarray, scale: Scale, shift: float) -> None:
+        """Scores the nearest pictures until half a shortlist in a row has no match."""
+        end = max(SHORTLIST, self.depth)
+        self._score(odds, nearest[:end], vector, scale)
+        while end < len(nearest) and sigmoid(odds[nearest[end - SHORTLIST // 2 : end]].max() + shift) >= SHOWN:
+            start, end = end, end + max(SHORTLIST // 2, end // 4)
+            self._score(odds, nearest[start:end], vector, scale)
+
+    def _score(self, odds: np.ndarray, ids: np.ndarray, vector: np.ndarray, scale: Scale) -> None:
         new = ids[odds[ids] == UNSEEN]
         odds[new] = self._scores(new, scale, vector)[0]
-        return ids
 
     def _scores(self, ids: np.ndarray, scale: Scale, *vectors: np.ndarray) -> np.ndarray:
         """[vectors, ids]"""

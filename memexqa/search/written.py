@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 from memexqa.catalog.database import rows_in
 from memexqa.catalog.schema import listings
 from memexqa.indexing.derived.snapshot import Snapshot
-from memexqa.indexing.derived.terms import MODALITIES, TEXT_MODALITIES, texts_of
+from memexqa.indexing.derived.terms import MODALITIES, TEXT_COLUMNS, TEXT_MODALITIES, texts_of
 from memexqa.search.ranking import SMOOTHING, lm_jm
 from vqe.words import stem, stems, words
 
@@ -34,7 +34,7 @@ def keep_phrase(connection: Connection, holders: np.ndarray, text: str, modaliti
         return f" {' '.join(map(stem, words(some)))} "
 
     kept, phrase = np.zeros_like(holders), spelled(text)
-    query = select(*listings.c["item_id", "title", "description", "tags", "albums", "folders"])
+    query = select(*listings.c["item_id", *TEXT_COLUMNS])
     for row in rows_in(connection, query, listings.c.item_id, np.flatnonzero(holders).tolist()):
         texts = texts_of(row)
         kept[row.item_id] = any(phrase in spelled(one) for modality in modalities for one in texts[modality])

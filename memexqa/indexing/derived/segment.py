@@ -5,6 +5,7 @@ import os
 import zlib
 from array import array
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Self
 
@@ -14,12 +15,14 @@ from sqlalchemy import Connection, select
 
 from memexqa.catalog.listing import CONCEPTS, VISIBLE, has_part
 from memexqa.catalog.schema import changes, detections, embeddings, listings
-from memexqa.indexing.derived.terms import MODALITIES, term_key, terms_of
+from memexqa.indexing.derived.terms import MODALITIES, TEXT_COLUMNS, term_key, terms_of
+from memexqa.indexing.timeline import GUESSED
 from vqe.models import Model
 from vqe.vectors import WHOLE, unpack_wholes
 
 VECTORS, CHECKS = "vectors.faiss", "checks.json"
-ARRAYS = ("touched", "ids", "taken", "lengths", "terms", "starts", "rows", "frequencies")
+ARRAYS = ("touched", "ids", "taken", "guessed", "towns", "lengths", "terms", "starts", "rows", "frequencies")
+SECOND, DAY_SECONDS = timedelta(seconds=1), 86_400
 
 
 class Damaged(Exception):
@@ -33,7 +36,9 @@ class Segment:
     vectors: faiss.Index
     touched: np.ndarray  # every item changed in the range, removed ones too: its rows in older segments are dead
     ids: np.ndarray  # each row's item
-    taken: np.ndarray  # each row's time, in seconds
+    taken: np.ndarray  # each row's time, in seconds from the start of day 0 as date.toordinal counts
+    guessed: np.ndarray  # whether that is only its file's modification time
+    towns: np.ndarray  # a key for its place
     lengths: np.ndarray  # [rows, modalities]: the sum of the row's frequencies
     terms: np.ndarray  # sorted keys; term n's postings are starts[n]:starts[n + 1] of rows and frequencies
     starts: np.ndarray
@@ -43,7 +48,7 @@ class Segment:
     @classmethod
     def build(cls, connection: Connection, model: Model, after: int, through: int) -> Self:
         in_range = (changes.c.sequence > after) & (changes.c.sequence <= through)
-        columns = listings.c["item_id", "taken_at", "title", "description", "tags", "albums", "folders"]
+        columns = listings.c["item_id", "taken_at", "date_source", "city", "region", "country", "people", *TEXT_COLUMNS]
         joined = (
             changes.join(listings, listings.c.item_id == changes.c.item_id)
             .outerjoin(embeddings, has_part(embeddings, WHOLE, model.id))
@@ -52,7 +57,7 @@ class Segment:
         query = select(*columns, embeddings.c.vectors, detections.c.scores).select_from(joined).where(in_range, VISIBLE)
         vectors = faiss.IndexScalarQuantizer(model.width, faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT)
         ids, keys, rows, frequencies, lengths = array("q"), array("q"), array("I"), array("f"), array("f")
-        taken = []
+        taken, guessed, towns = array("q"), array("b"), array("q")
         unembedded = bytes(2 + model.width)  # an item that another model read waits for its turn
         for chunk in connection.execute(query).partitions(1024):
             vectors.add(unpack_wholes([row.vectors or unembedded for row in chunk]))
@@ -63,7 +68,9 @@ class Segment:
                     frequencies.extend(terms.values())
                     lengths.append(sum(terms.values()))
                 ids.append(row.item_id)
-                taken.append(row.taken_at)
+                taken.append((row.taken_at - datetime.min) // SECOND + DAY_SECONDS)
+                guessed.append(row.date_source == GUESSED)
+                towns.append(term_key("place", f"{row.city}/{row.region}/{row.country}"))
         order = np.argsort(keys, kind="stable")
         distinct, starts = np.unique(np.array(keys)[order], return_index=True)
         return cls(
@@ -72,7 +79,9 @@ class Segment:
             vectors,
             touched=np.array(connection.scalars(select(changes.c.item_id).where(in_range)).all(), np.int64),
             ids=np.array(ids),
-            taken=np.array(taken, "datetime64[s]").astype(np.int64),
+            taken=np.array(taken),
+            guessed=np.array(guessed, bool),
+            towns=np.array(towns),
             lengths=np.array(lengths).reshape(-1, len(MODALITIES)),
             terms=distinct,
             starts=np.append(starts, len(keys)),

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from memexqa.catalog.changes import latest_change
 from memexqa.catalog.store import Store
 from memexqa.errors import Unavailable
-from memexqa.indexing.derived.segment import Segment
+from memexqa.indexing.derived.segment import DAY_SECONDS, Segment
 from memexqa.indexing.derived.shelf import LONGEST_TAIL, Shelf, watermark
 from memexqa.indexing.derived.terms import MODALITIES, term_key
 from vqe.models import Model
@@ -24,7 +24,8 @@ class Snapshot:
         self.sequence = watermark(segments)
         size = 1 + max((int(segment.touched.max(initial=0)) for segment in segments), default=0)
         self.visible = np.zeros(size, bool)
-        self.taken = np.zeros(size, np.int64)
+        self.taken, self.towns = np.zeros((2, size), np.int64)
+        self.guessed = np.zeros(size, bool)
         self.lengths = np.zeros((size, len(MODALITIES)), np.float32)
         self._live: list[tuple[Segment, np.ndarray]] = []
         superseded = np.zeros(size, bool)
@@ -32,8 +33,11 @@ class Snapshot:
             live = ~superseded[segment.ids]
             superseded[segment.touched] = True
             ids = segment.ids[live]
-            self.visible[ids], self.taken[ids], self.lengths[ids] = True, segment.taken[live], segment.lengths[live]
+            self.visible[ids] = True
+            for name in ("taken", "guessed", "towns", "lengths"):
+                getattr(self, name)[ids] = getattr(segment, name)[live]
             self._live.append((segment, live))
+        self.days = self.taken // DAY_SECONDS  # ordinals
         self.count = int(self.visible.sum())
         self.total_lengths = self.lengths.sum(axis=0, dtype=np.float64)
 

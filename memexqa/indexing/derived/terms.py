@@ -11,7 +11,8 @@ from sqlalchemy import Row
 from vqe.words import fold, stems
 
 TEXT_MODALITIES = ("caption", "tag", "album", "folder")
-MODALITIES = ("visual", *TEXT_MODALITIES)
+TEXT_COLUMNS = ("title", "description", "tags", "albums", "folders")  # of a listing
+MODALITIES = ("visual", "person", *TEXT_MODALITIES)
 
 # Folders that devices and programs name, which say nothing of what the photos in them show.
 _GENERIC_FOLDER = re.compile(
@@ -38,7 +39,7 @@ def texts_of(listing: Row) -> dict[str, list[str]]:
 def terms_of(listing: Row, concepts: Mapping[str, float]) -> dict[str, Mapping[str, float]]:
     """By modality, each term's frequency; for a concept that is its score."""
     written = {name: Counter(stems(" ".join(texts))) if texts else {} for name, texts in texts_of(listing).items()}
-    return {"visual": concepts, **written}
+    return {"visual": concepts, "person": dict.fromkeys(listing.people, 1), **written}
 
 
 @lru_cache(maxsize=1 << 16)

@@ -126,3 +126,19 @@ def test_a_damaged_catalog_says_so_and_a_restore_mends_it(library, tmp_path):
 
     with Library(library.path) as restored:
         assert restored.homes() == homes
+
+
+def test_a_cursor_from_before_a_restore_is_refused_rather_than_missing_changes(library, photos, tmp_path):
+    photo(photos / "a.jpg")
+    library.add(photos)
+    library.backup(tmp_path / "backup.zip")
+    cursor = library.changes().cursor
+    Library.restore(tmp_path / "backup.zip", tmp_path / "restored")
+    with Library(tmp_path / "restored") as restored:
+        with pytest.raises(BadInput, match="before a restore"):
+            restored.changes(cursor)
+        first = restored.changes()
+        photo(photos / "b.jpg")
+        restored.add(photos)
+        assert [len(feed.changes) for feed in (first, restored.changes(first.cursor))] == [1, 1]
+        assert restored.search("photos").total == 2

@@ -63,7 +63,7 @@ def test_trips_and_homes_are_in_order_and_every_day_away_is_on_a_trip(stops):
     assert moves == sorted(set(moves))
     for day, town in stops:
         if found.km_from_home(day := date.fromisoformat(day), TOWNS[town]) > 100:
-            assert found.trip_on(day)
+            assert found.trip_numbers([day.toordinal()])[0] >= 0
 
 
 def test_the_owner_says_where_home_was(library, photos):
