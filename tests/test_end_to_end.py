@@ -69,7 +69,7 @@ def test_without_a_network_or_the_model_there_is_one_clear_message(command, atte
     monkeypatch.setenv("MEMEXQA_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     done = command("add", make_sample()[1], check=False)
-    notice, error = [line for line in done.stderr.splitlines() if line and "Indexing" not in line]
+    notice, error = [line for line in done.stderr.splitlines() if line.strip() and "Indexing" not in line]
     assert "1.5 GB" in notice and error.startswith("Error: The picture model") and done.returncode == 1
     assert "huggingface.co" in attempts.read_text()
     assert "could not be downloaded" in json.loads(command("status", "--json").stdout)["problem"]

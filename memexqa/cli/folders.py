@@ -116,6 +116,7 @@ def status(as_json: bool) -> None:
 def _progress_bar() -> Iterator[Callable[[int], None]]:
     """Appears once there is something to read, and grows as more is found."""
     from tqdm import tqdm
+    from tqdm.contrib.logging import logging_redirect_tqdm
 
     bars: list[tqdm] = []
 
@@ -127,7 +128,8 @@ def _progress_bar() -> Iterator[Callable[[int], None]]:
             bar.update(bar.total - left - bar.n)
 
     try:
-        yield progress
+        with logging_redirect_tqdm():
+            yield progress
     finally:
         for bar in bars:
             bar.close()

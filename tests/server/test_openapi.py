@@ -18,7 +18,9 @@ def test_every_route_is_described_with_the_access_it_needs(app, spec, stranger):
     assert rules
     for rule in rules:
         for method in rule.methods - {"HEAD", "OPTIONS"}:
-            operation = spec["paths"][rule.rule.replace("<", "{").replace(">", "}")][method.lower()]
+            operation = spec["paths"][rule.rule.replace("<path:", "<").replace("<", "{").replace(">", "}")][
+                method.lower()
+            ]
             assert ("security" in operation) == (stranger.open(rule.rule, method=method).status_code == 401)
             assert ("requestBody" in operation) == (method in ("POST", "PUT", "PATCH"))
 
@@ -35,4 +37,4 @@ def test_schemas_follow_the_librarys_records(spec):
 def test_the_reference_page_names_every_route(spec):
     page = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
     for path in spec["paths"]:
-        assert f"/{path.rsplit('/', 1)[1].replace('{item_id}', 'ID')}`" in page
+        assert f"/{path.rsplit('/', 1)[1].replace('{item_id}', 'ID').replace('{name}', 'NAME')}`" in page

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 def checkpoint() -> Path:
     """The folder that holds `FILES`, downloaded on first use. Once they are there, no connection is made."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     cached = [try_to_load_from_cache(REPOSITORY, name, revision=REVISION) for name in FILES]
     if all(isinstance(path, str) for path in cached):
@@ -22,6 +22,8 @@ def checkpoint() -> Path:
     log.warning("First use: downloading the picture model %s (1.5 GB) from huggingface.co.", REPOSITORY)
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
+        # A download retries for half a minute. Without a network, this says so at once.
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, FILES[0], revision=REVISION))
         paths = [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in FILES]
     except Exception as error:  # the client raises its own errors, its HTTP library's and the system's
         raise ModelUnavailable(
