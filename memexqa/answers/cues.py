@@ -10,6 +10,7 @@ from memexqa.search.plan import Operation, Unit
 
 TRIPS = "|".join(sorted(wording.TRIP_WORDS))
 _PHOTOS = "|".join(sorted(wording.PHOTO_WORDS))
+_ORDERS = "|".join(["most", *sorted(wording.FIRST_WORDS | wording.LAST_WORDS)])
 _PLACES = "city|cities|country|countries|towns?|places?|location|destination"
 _LINKS = "i|we|ive|of|on|in|for|after|before|visited|_"
 _ASKING = r"\b(?:what|whats|which|list|name)\b(?: (?:is|was|were|are|the|all|of|my|our))* (?:\w+ ){0,2}"
@@ -46,6 +47,7 @@ _TERSE: list[tuple[Operation, str]] = [
     ("where", r"\b(?:cit(?:y|ies)|countr(?:y|ies)|location)(?: list)?$|\bthe countries\b"),
     ("who", r"^(?:the )?(?:people|companions|names) (?:on|in|from|with)\b.*_"),
     ("when", r"^(?:the |my |our )?(?:last|first|latest|most recent) (?:time|visit|trip)\b"),
+    ("when", rf"^(?:what|whats|which) (?:is |was )?(?:the|my|our) (?:{_ORDERS})\b.*\b(?:{_PHOTOS})\b"),
     ("exists", r"^(?:got )?any\b|\byes or no\b"),
     ("what", r"\b(?:what|whats|which|why|how)\b"),
 ]

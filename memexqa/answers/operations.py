@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 import numpy as np
 
 from memexqa.answers.evidence import Evidence
-from memexqa.answers.phrasing import counted, day_in_words, days_in_words, listed, photos
+from memexqa.answers.phrasing import counted, day_in_words, days_in_words, listed, photos, place_in_words
 from memexqa.replies import AnswerValue
 from memexqa.search import plan
 from memexqa.search.plan import Operation, Unit
@@ -67,7 +67,7 @@ def where(found: Evidence) -> Finding:
     )
     if not places:
         return Finding(None, f"I don't know where: your {subject} have no position.", 0, found.meant[::-1])
-    towns, evidence = [name.split(",")[0] for name in places], _interleaved(places.values())
+    towns, evidence = [place_in_words(name.split(",")[0]) for name in places], _interleaved(places.values())
     if found.plan.unit in ("cities", "countries"):
         weakest = min(map(found.best_of, places.values()))
         return Finding(list(places), f"Your {subject} are from {listed(towns)}.", weakest, evidence)

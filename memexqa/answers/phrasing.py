@@ -1,11 +1,13 @@
 """Puts filters, dates and lists into words."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
 from memexqa.search import plan
 from memexqa.search.plan import Filter
 
+_TAKES_THE = re.compile(r"^United |Republic|Islands$|^(?:Netherlands|Philippines|Bahamas|Maldives|Seychelles)$")
 _IRREGULAR = {"city": "cities", "country": "countries", "named person": "named people"}
 
 
@@ -30,6 +32,10 @@ def days_in_words(first: date, last: date) -> str:
         return f"on {day_in_words(first)}"
     start = day_in_words(first).split()[: 3 if first.year != last.year else 2 if first.month != last.month else 1]
     return f"from {' '.join(start)} to {day_in_words(last)}"
+
+
+def place_in_words(name: str) -> str:
+    return f"the {name}" if _TAKES_THE.search(name.split(",")[0]) else name
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
@@ -57,7 +63,7 @@ def _phrase(node: Filter) -> str:
         case plan.During():
             return node.label
         case plan.InPlace():
-            return f"in {node.label}"
+            return f"in {place_in_words(node.label)}"
         case plan.Labelled():
             return f"with {node.label}" if node.field == "person" else f"in “{node.label}”"
         case plan.Away():

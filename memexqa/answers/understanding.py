@@ -20,6 +20,7 @@ _REFERS_BACK = re.compile(
 )
 _GOING = re.compile(rf"\b(?:go|went|gone|travel\w*|{TRIPS})\b")
 _TRIP = re.compile(rf"\b(?:{'|'.join(wording.TRIP_WORDS - {'visit', 'stay'})})\b")  # those two are verbs as well
+_ABOUT_HOME = re.compile(r"\b(?:(?:i|we) live|home)(?: _)*$")
 _AFTER = re.compile(r"\b(?:after(?:wards?)?|next|follow(?:ed|ing)|subsequent)\b")
 _BEFORE = re.compile(r"\b(?:before|prior|preced(?:ed|ing))\b")
 
@@ -35,16 +36,19 @@ def understand(question: str, names: Names, today: date, subject: Filter | None 
         return Plan("show", read_sentence(question, names, today))
 
     earlier = [subject] if subject is not None and _REFERS_BACK.search(frames[number]) else []
-    start, end = spans[number]
+    (start, end), unit = spans[number], _unit(operation, cue, frame)
     # Chat may run into the question with no stop between: "clearing out my phone how many photos..."
     start = end - len(cue.split()) if operation == "count" and cue.startswith("how ") else start
+    if unit == "people" or operation == "who":
+        _claim_first(tokens, start, ("people", "persons", "person", "friends"))  # it names the answer, not a picture
+    if operation == "where" and _ABOUT_HOME.search(frames[number]) and _claim_first(tokens, start, ("live", "home")):
+        conditions.append(plan.AtHome())
     content = read_subject(tokens, (start, end), anchored=bool(conditions or earlier))
     if operation == "where" and not content:
         conditions = [_relative_to(condition, frame) for condition in conditions]
     found = all_of([*earlier, *content, *conditions])
     kinds = {type(part) for part in plan.conjuncts(found)}
 
-    unit = _unit(operation, cue, frame)
     if unit == "days" and not plan.ranks(found) and _is_about_a_stay(frame, kinds):
         operation, unit = "duration", None
     order = _order(_LASTED.sub(r"\1", frames[number]) if operation == "duration" else frames[number])
@@ -56,6 +60,15 @@ def understand(question: str, names: Names, today: date, subject: Filter | None 
     if operation == "duration" and re.search(r"\b(?:ago|since)\b", frames[number]):
         operation = "elapsed"
     return Plan(operation, found, unit, order)
+
+
+def _claim_first(tokens: Tokens, start: int, among: tuple[str, ...]) -> bool:
+    """Claims the first meaningful word from `start` on, if it is among these."""
+    first = next((t for t in tokens[start:] if not (t.claimed or wording.is_function_word(t.word))), None)
+    if first is None or first.word not in among:
+        return False
+    first.claimed = True
+    return True
 
 
 def _asks_for_one_occasion(frame: str) -> bool:

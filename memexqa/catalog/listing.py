@@ -12,6 +12,7 @@ from memexqa.catalog.database import rows_in
 from memexqa.catalog.schema import changes, contents, detections, items, listings
 from memexqa.errors import BadInput, NotFound
 from memexqa.replies import Change, Changes, Item
+from vqe.calibration import SHOWN
 
 VISUAL = "visual"
 VISIBLE = listings.c.hidden.is_(False)
@@ -95,5 +96,5 @@ def _item(row: Row) -> Item:
         people=row.people,
         favourite=row.favourite,
         hidden=row.hidden,
-        concepts=row.scores or {},
+        concepts={name: score for name, score in (row.scores or {}).items() if score >= SHOWN},
     )

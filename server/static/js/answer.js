@@ -28,7 +28,8 @@ export function answerView({ kind, value, text, confidence, evidence }) {
   // A search has its photos for an answer, whatever its value.
   const known = kind === "show" ? evidence.length > 0 : value !== null;
   const caution = element("p", { className: "note" }, icon("info"), "Not certain. Check it against your photos.");
-  const hint = element("p", { className: "hint" }, "Try other words, or leave out a place or a date.");
+  const advice = evidence.length ? "These photos may help." : "Try other words, or leave out a place or a date.";
+  const hint = element("p", { className: "hint" }, advice);
   return element(
     "div",
     { className: "answer" },
