@@ -15,9 +15,11 @@ FITTED = Path(__file__).parent / "data" / "calibration.json"
 SHOWN = 0.22  # a search stops here: missing a photo is worse than showing a wrong one
 SURE = 0.5  # an answer rests on what is likelier than not
 DESCRIPTION_WORDS = 5  # from this many words of meaning on, a text describes the whole picture
-COMMON = 0.05  # rates of hits below and above this have their own weights
-PRIOR_HITS, PRIOR_SIZE = 0.1, 30  # what steadies the rate of hits in a small library
-CLEAR = 0.5  # the log-odds of a best hit that leaves little doubt that the thing is in the library
+COMMON = 0.05  # a rate of hits below this counts against each of them
+PRIOR_HITS, PRIOR_SIZE = 0.1, 30  # what steadies that rate in a small library
+CLEAR, STRONG = 0.5, 1.25  # log-odds of a hit
+FITTED_SIZES = (15, 50, 150, 400, 1000, 2400)  # of libraries
+PRESENCE_BY_WORDS = {1: 1.0, 2: 0.3, 3: 0.0}  # it is fitted to single words, and longer texts score lower
 
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:
@@ -29,26 +31,49 @@ def logit(probability: np.ndarray) -> np.ndarray:
     return np.log(clipped / (1 - clipped))
 
 
-def library_evidence(best: np.ndarray, library_size: int) -> np.ndarray:
-    """What the library says of a query: the rate of confident hits, the best hit, and the typical one.
+@dataclass(frozen=True)
+class Hits:
+    """What a library says of a query. Faint scores add next to nothing, as a concept's postings leave them out."""
 
-    The rate stands for the thing's prevalence, but is partly false hits. A weak best hit suggests that the thing was
-    never photographed. Strong hits show what the detector gives when it is right, which counts against middling ones.
-    """
-    confidence = sigmoid(2 * best.astype(float))
-    hits = confidence.sum() + PRIOR_HITS
-    rate = np.log(hits / (library_size + PRIOR_SIZE) / COMMON)
-    top, typical = np.max(best, initial=-2.0), (confidence @ best + PRIOR_HITS * CLEAR) / hits
-    return np.array([min(rate, 0), max(rate, 0), min(top, CLEAR), np.clip(top, CLEAR, 6.0), typical, 1])
+    size: int
+    top: float
+    typical: float  # the mean log-odds of the confident hits
+    rarity: float  # the log of their rate, where that is under COMMON
+    share: float  # of the library, less the best hit, which is no evidence for itself
+
+    @classmethod
+    def among(cls, best: np.ndarray, library_size: int) -> Self:
+        confidence = sigmoid(2 * best.astype(float))
+        count = confidence.sum() + PRIOR_HITS
+        return cls(
+            size=library_size,
+            top=float(np.clip(best.max(initial=-3.0), -3, 6)),
+            typical=(confidence @ best - PRIOR_HITS) / count,
+            rarity=min(np.log(count / (library_size + PRIOR_SIZE) / COMMON), 0),
+            share=(confidence.sum() - confidence.max(initial=0)) / (library_size + 3),
+        )
+
+    def of_presence(self) -> np.ndarray:
+        """A lookalike is likelier in a larger library, and a word that means nothing to the eye has many faint hits."""
+        return np.array([self.top, self.typical, np.log(np.clip(self.size, FITTED_SIZES[0], FITTED_SIZES[-1])), 1])
+
+    def of_word(self) -> np.ndarray:
+        """Strong hits show what the detector gives when it is right, which counts against middling ones."""
+        return np.array([self.rarity, self.share, np.clip(self.typical, CLEAR, STRONG), 1])
+
+    def of_description(self) -> np.ndarray:
+        return np.array([self.rarity, np.clip(self.top, -2, CLEAR), max(self.top, CLEAR), self.typical, 1])
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Pairs of rows are for a single word and for a description. Texts of lengths between them get a blend."""
+    """A text of a length between a word's and a description's gets a blend of their weights."""
 
-    picture: list[list[float]]  # on the whole picture's margin, the best part's, and 1
+    picture: list[list[float]]  # for a word and a description: on the whole picture's margin, the best part's, and 1
     tag: list[float]  # added for a concept: on its rivals, its breadth, and 1
-    library: list[list[float]]  # on `library_evidence`
+    presence: list[float]  # on `Hits.of_presence`: the log-odds that the library shows the thing at all
+    word: list[float]  # on `Hits.of_word`: the shift, given that it does
+    description: list[float]  # on `Hits.of_description`
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -56,16 +81,22 @@ class Calibration:
 
     def odds(self, margins: np.ndarray, words: int) -> np.ndarray:
         """[..., parts] to [...]"""
-        whole, best, constant = _blend(self.picture, words)
+        word, description = np.array(self.picture)
+        whole, best, constant = _blend(word, description, words).tolist()
         return whole * margins[..., 0] + best * margins.max(axis=-1) + constant
 
     def shift(self, best: np.ndarray, library_size: int, words: int) -> float:
-        return float(library_evidence(best, library_size) @ _blend(self.library, words))
+        hits = Hits.among(best, library_size)
+        given, present = hits.of_word() @ self.word, hits.of_presence() @ self.presence
+        # Multiplying probabilities by the chance of presence is no one shift. This one does it for the best hit, or,
+        # where that is clear, for a middling one.
+        doubt = -np.logaddexp(0, np.logaddexp(0, given + min(hits.top, 0)) - present)
+        shift = _blend(given, hits.of_description() @ self.description, words)
+        return float(shift + PRESENCE_BY_WORDS.get(words, 0) * doubt)
 
 
-def _blend(rows: list[list[float]], words: int) -> list[float]:
-    share = min(max(words - 1, 0) / (DESCRIPTION_WORDS - 1), 1)
-    return [word + share * (description - word) for word, description in zip(*rows, strict=True)]
+def _blend(word: np.ndarray, description: np.ndarray, words: int) -> np.ndarray:
+    return word + (description - word) * min(max(words - 1, 0) / (DESCRIPTION_WORDS - 1), 1)
 
 
 CALIBRATION = Calibration.load(FITTED)

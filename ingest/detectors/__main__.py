@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from ingest.detectors.embedded import embed_photos, embed_texts, photo_names
-from ingest.detectors.fitting import DESCRIPTIONS, Judged, fit_descriptions, fit_words
+from ingest.detectors.fitting import DESCRIPTIONS, VAGUE, Judged, fit_descriptions, fit_words
+from ingest.detectors.mentions import UNNAMED, mentions
 from ingest.detectors.refining import refine
 from ingest.detectors.samples import Collection
 from ingest.detectors.start import zero_shot
@@ -27,7 +28,8 @@ def main(folder: Path) -> None:
     model, vocabulary, names, written = Siglip(), read_vocabulary(), photo_names(folder), read_captions(folder)
     judged, captions = Judged.read(names, vocabulary), {name: written[name] for name in names}
     parts, detectors = embed_photos(model, folder), zero_shot(vocabulary, partial(embed_texts, model))
-    better = refine(Bank("zero-shot", vocabulary, detectors), parts, [{"caption": each} for each in captions.values()])
+    texts = [{"caption": each} for each in captions.values()]
+    better = refine(Bank("zero-shot", vocabulary, detectors), parts, texts)
     for concept, row in better.items():
         detectors[concept] = row
     stored = detectors.astype(np.float16)
@@ -35,7 +37,10 @@ def main(folder: Path) -> None:
     bank = Bank("trained", vocabulary, stored.astype(np.float32))
     collection = Collection.seen_by(bank, parts)
     descriptions = embed_texts(model, [each[0] for each in captions.values()][:DESCRIPTIONS])
-    calibration = fit_descriptions(fit_words(bank, collection, judged), collection, captions, descriptions)
+    named, vague = mentions(vocabulary, texts) != UNNAMED, embed_texts(model, VAGUE.split())
+    calibration = fit_descriptions(
+        fit_words(bank, collection, judged, named, vague), collection, captions, descriptions
+    )
     np.savez(SHIPPED, detectors=stored)
     FITTED.write_text(json.dumps(asdict(calibration)) + "\n")
     print(f"Training changed {len(better)} of {len(detectors)} detectors.")

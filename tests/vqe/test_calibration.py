@@ -19,6 +19,28 @@ def test_a_single_clear_photo_is_enough_for_an_answer(library_size):
     assert probabilities([3.0], library_size)[0] >= SURE
 
 
+def test_a_word_that_faintly_suits_every_photo_finds_nothing():
+    assert probabilities(np.linspace(-3, -0.7, 240), 240).max() < SHOWN
+
+
+def test_a_middling_hit_counts_only_beside_a_clear_one():
+    assert probabilities([-0.3, 1.5], 240)[0] > SHOWN > probabilities([-0.3], 240)[0]
+
+
+def test_a_lone_hit_must_be_clearer_in_a_larger_library():
+    assert probabilities([0.0], 50)[0] > SHOWN > probabilities([0.0], 5000)[0]
+
+
+def test_a_single_clear_photo_is_shown_among_half_a_million():
+    assert probabilities([3.0], 500_000)[0] >= SHOWN
+
+
+def test_scores_too_faint_for_the_index_make_little_difference():
+    posted = np.array([2.0, 0.5, -1.0])
+    everything = np.append(posted, np.linspace(-9, -3, 237))
+    assert library_shift(everything, 240, 1) == pytest.approx(library_shift(posted, 240, 1), abs=0.2)
+
+
 def test_a_doubtful_photo_counts_in_a_library_full_of_its_subject():
     assert probabilities([-1.0] + [2.0] * 800, 1000)[0] > SHOWN > probabilities([-1.0, 2.0], 1000)[0]
 

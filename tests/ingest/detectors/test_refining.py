@@ -94,7 +94,9 @@ def test_logistic_regression_recovers_known_weights():
 
 
 def test_judged_pairs_name_the_banks_concepts_and_need_their_photos():
-    photos = sorted({line.split("\t")[0] for line in JUDGED.read_text().splitlines()[1:]})
-    assert set(Judged.read(photos, read_vocabulary()).shown) == {True, False}
+    photos = sorted({line.split("\t")[0] for line in JUDGED.read_text().splitlines() if line[0] != "#"})
+    judged = Judged.read(photos, read_vocabulary())
+    assert set(judged.shown) == {True, False}
+    assert len(judged.absent) and not set(judged.absent) & set(judged.concepts[judged.shown])
     with pytest.raises(ValueError, match=photos[0]):
         Judged.read(photos[1:], read_vocabulary())
