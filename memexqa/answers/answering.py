@@ -15,8 +15,7 @@ from memexqa.catalog.work import count_unread
 from memexqa.replies import Answer, AnswerKind
 from memexqa.search import plan
 from memexqa.search.executor import View
-from memexqa.search.language import compile_query
-from memexqa.search.plan import Filter, Operation, Plan
+from memexqa.search.plan import Filter, Operation
 
 MOST_SHOWN = 100
 NOTHING_SEEN = 0.9  # the confidence that a thing is absent, when no picture comes near it
@@ -38,8 +37,7 @@ def answer(
     view: View, question: str, choices: Sequence[str] = (), subject: Filter | None = None
 ) -> tuple[Answer, Filter]:
     """Also returns what the answer is about, which is the `subject` of a question that follows it."""
-    query = compile_query(question, view.names, view.today)
-    asked = Plan("show", query) if query else understand(question, view.names, view.today, subject)
+    asked = understand(question, view.names, view.today, subject)
     found = Evidence(view, asked)
     has_evidence = len(found.sure) or (asked.operation == "show" and not asked.order and len(found.doubtful))
     finding = OPERATIONS[asked.operation](found) if has_evidence else _nothing(found)
@@ -69,13 +67,19 @@ def answer(
     return reply, plan.all_of([asked.filter, plan.During("at that time", *finding.span)])
 
 
+def _are_all_concepts(found: Evidence) -> bool:
+    """ "How many llamas" can be none. In "how many states", the word is a unit that nothing here counts."""
+    vocabulary, said = found.view.model.bank().vocabulary, plan.leaves(found.plan.filter)
+    return all(vocabulary.find(leaf.text) is not None for leaf in said if isinstance(leaf, plan.Content))
+
+
 def _nothing(found: Evidence) -> Finding:
     """No count is zero and no sighting is "no"; every other question has no answer."""
     asked, doubtful = found.plan, found.doubtful
     maybe = f", though {counted(len(doubtful), 'photo')} might fit" if len(doubtful) else ""
     lack = f"I found {photos(asked.filter, 0)}{maybe}."
     confidence = NOTHING_SEEN * float(1 - np.max(found.matches.probability)) if plan.ranks(asked.filter) else 1.0
-    if asked.operation == "count":
+    if asked.operation == "count" and (asked.unit or _are_all_concepts(found)):
         return Finding(0, f"None: {lack}", confidence, doubtful)
     if asked.operation == "exists":
         return Finding(False, f"Not as far as I can see: {lack}", confidence, doubtful)

@@ -1,5 +1,6 @@
 """Restricts an answer to the options that the asker gave."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -7,10 +8,13 @@ from datetime import date
 from memexqa.answers.evidence import Evidence
 from memexqa.answers.operations import Finding
 from memexqa.answers.phrasing import photos
+from memexqa.errors import BadInput
 from memexqa.search.plan import EVERYTHING, Plan, all_of
 from memexqa.search.sentence import read_sentence
 from memexqa.search.times import find_times
-from vqe.words import stems
+from vqe.words import stems, words
+
+MOST_CHOICES = 26
 
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _AS_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS)} | {
@@ -23,6 +27,8 @@ _AS_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS)} | {
 
 def choose(found: Evidence, finding: Finding, choices: Sequence[str]) -> Finding:
     """The option that says what was computed. Where nothing was, the one that the photos found show best."""
+    if len(choices) > MOST_CHOICES:
+        raise BadInput(f"Give at most {MOST_CHOICES} choices.")
     today = found.view.today
     if finding.value is not None and found.plan.operation != "show":
         fit, choice = max(((_fit(finding, choice, today), choice) for choice in choices), key=lambda pair: pair[0])
@@ -43,11 +49,16 @@ def _fit(finding: Finding, choice: str, today: date) -> float:
     """From 0, where the option contradicts the value, to 1."""
     value, said = finding.value, {_AS_DIGITS.get(word, word) for word in stems(choice)}
     if isinstance(value, bool):
-        return bool(said & set(stems("yes true" if value else "no false")))
+        return next(iter(words(choice)), "") in (
+            ("yes", "true", "correct") if value else ("no", "false", "not", "never")
+        )
     if isinstance(value, date):
         spans = [(time.first, time.last) for time in find_times(f"in {choice}", today) or find_times(choice, today)]
         return max((1 / ((b - a).days + 1) for a, b in spans if a and b and a <= value <= b), default=0)
     computed = set(stems(" ".join(value) if isinstance(value, list) else str(value)))
     if isinstance(value, int):
-        return bool(computed & said)
+        if said & {"hour", "week", "month", "year"}:  # every length here is in days
+            return 0
+        bounds = re.search(r"(\d{1,9})\s*(?:-|–|to)\s*(\d{1,9})", choice)
+        return 0.5 * (int(bounds[1]) <= value <= int(bounds[2])) if bounds else bool(computed & said)
     return len(computed & said) / len(computed | said) if said and (said <= computed or computed <= said) else 0

@@ -55,7 +55,7 @@ class Evidence:
     @cached_property
     def is_about_trips(self) -> bool:
         """Whether an occasion is a stay somewhere, rather than a sighting of something."""
-        travel = (plan.InPlace, plan.Away, plan.AdjacentTrip)
+        travel = (plan.InPlace, plan.Away, plan.Around)
         is_place = any(isinstance(leaf, travel) for leaf in plan.leaves(self.plan.filter))
         return (
             (is_place and not plan.ranks(self.plan.filter))

@@ -126,6 +126,11 @@ def count(found: Evidence) -> Finding:
 
 
 def duration(found: Evidence) -> Finding:
+    if found.plan.unit == "days":
+        days = sum((last - first).days + 1 for first, last in map(found.span_of, found.occasions))
+        times = counted(len(found.occasions), "time")
+        text = f"{counted(days, 'day')} in all, over {times}, going by your {photos(found.plan.filter)}"
+        return _by_the_clock(found, Finding(days, text, found.chance_of_no_mistake(), _interleaved(found.occasions)))
     first, last = span = found.span_of(found.occasion)
     days, total = (last - first).days + 1, len(found.occasions)
     which = f", the {_which(found)} of {total} times" if total > 1 else ""

@@ -70,8 +70,9 @@ def _phrase(node: Filter) -> str:
             return "from trips"
         case plan.AtHome():
             return "at home"
-        case plan.AdjacentTrip():
-            return f"from the trip {node.direction} the one {_phrase(node.anchor)}"
+        case plan.Around():
+            visit = f"the {node.visit} visit" if node.visit else "the visit"
+            return f"from {'the trip ' * node.one_trip}{node.direction} {visit} {_phrase(node.anchor)}"
         case plan.Not():
             opening, _, rest = _phrase(node.part).partition(" ")
             return f"without {rest}" if opening in ("of", "with") else f"not {opening} {rest}"

@@ -50,5 +50,8 @@ def main() -> None:
         sys.exit(error.exit_code)
     except MemexQAError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:  # such as a full disk under standard output
+        sys.stdout = None
+        sys.exit(f"Error: {error}")
     except click.Abort:
         sys.exit(130)

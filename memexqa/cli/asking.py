@@ -83,7 +83,7 @@ def _reply(words: tuple[str, ...], run: Callable[[str], Reply], show: Callable[[
 
     if words != ("-",):
         return reply(" ".join(words))
-    while line := sys.stdin.readline(LONGEST_LINE):
+    while sys.stdin and (line := sys.stdin.readline(LONGEST_LINE)):
         rest = line
         while len(rest) == LONGEST_LINE and not rest.endswith("\n"):
             rest = sys.stdin.readline(LONGEST_LINE)

@@ -23,12 +23,14 @@ from memexqa.search.content import match_content, match_like
 from memexqa.search.matches import Matches
 from memexqa.search.names import Names
 from memexqa.search.seen import Pictures
-from memexqa.search.written import find_words, modalities_of
-from vqe.calibration import SURE
+from memexqa.search.written import find_words, keep_phrase, modalities_of
+from vqe.calibration import SHOWN, SURE
 from vqe.models import Model
 from vqe.words import stem, words
 
 T = TypeVar("T")
+
+FILED_UNDER_PLACE = 0.8  # the probability that a photo was taken where its album, folder or tag says
 
 
 class Searcher:
@@ -93,13 +95,14 @@ class View:
             case plan.Like():
                 return match_like(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
             case plan.InPlace():
-                return Matches.certain(within & (self._where(clause(node)) | self._said_to_be_in(node.label)))
+                there = within * np.maximum(self._where(clause(node)), self._said_to_be_in(node.label))
+                return Matches(there > 0, there.astype(np.float32), np.zeros(len(there), np.float32))
             case plan.Away():
                 return Matches.certain(within & (self._trip_numbers() >= 0))
             case plan.AtHome():
                 return Matches.certain(within & self._at_home())
-            case plan.AdjacentTrip():
-                return Matches.certain(within & self._adjacent_trip(node))
+            case plan.Around():
+                return Matches.certain(within & self._around(node))
             case _:
                 return Matches.certain(within & self._where(clause(node)))
 
@@ -112,26 +115,32 @@ class View:
         return mask
 
     def _said_to_be_in(self, place: str) -> np.ndarray:
-        holders, _ = find_words(self.snapshot, place, modalities_of("text"))
+        """For items without a position. A caption that only mentions the place is no proof of being there."""
+        mentioned, _ = find_words(self.snapshot, place, modalities_of("text"))
         unplaced = select(listings.c.item_id).where(listings.c.latitude.is_(None))
-        rows = rows_in(self.connection, unplaced, listings.c.item_id, np.flatnonzero(holders).tolist())
-        return self.mask([row.item_id for row in rows])
+        rows = rows_in(self.connection, unplaced, listings.c.item_id, np.flatnonzero(mentioned).tolist())
+        mentioned = self.mask([row.item_id for row in rows])
+        filed, _ = find_words(self.snapshot, place, ("tag", "album", "folder"))
+        filed |= keep_phrase(self.connection, mentioned & ~filed, f"in {place}", ("caption",))
+        return mentioned * np.where(filed, FILED_UNDER_PLACE, (SHOWN + SURE) / 2)
 
     def _at_home(self) -> np.ndarray:
         located = select(*listings.c["item_id", "day", "latitude", "longitude"]).where(listings.c.latitude.is_not(None))
         distance = self.timeline.km_from_home
         return self.mask([row[0] for row in self.connection.execute(located) if distance(row[1], row[2:]) <= HOME_KM])
 
-    def _adjacent_trip(self, node: plan.AdjacentTrip) -> np.ndarray:
-        days, trips = self.snapshot.days[self.run(node.anchor).probability >= SURE], self.timeline.trips
+    def _around(self, node: plan.Around) -> np.ndarray:
+        days, after = self.snapshot.days[self.run(node.anchor).probability >= SURE], node.direction == "after"
         if not len(days):
             return self.mask([])
-        day = date.fromordinal(int(days.max()))
-        if node.direction == "after":
-            adjacent = [number for number, trip in enumerate(trips) if trip.first > day][:1]
-        else:
-            adjacent = [number for number, trip in enumerate(trips) if trip.last < day][-1:]
-        return np.isin(self._trip_numbers(), adjacent)
+        visit = node.visit or ("first" if after and not node.one_trip else "last")
+        day = date.fromordinal(int(days.min() if visit == "first" else days.max()))
+        trips = self.timeline.trips
+        first, last = next(((t.first, t.last) for t in trips if t.first <= day <= t.last), (day, day))
+        if not node.one_trip:
+            return self.snapshot.days > last.toordinal() if after else self.snapshot.days < first.toordinal()
+        beyond = [number for number, trip in enumerate(trips) if (trip.first > last if after else trip.last < first)]
+        return np.isin(self._trip_numbers(), beyond[:1] if after else beyond[-1:])
 
     def _trip_numbers(self) -> np.ndarray:
         return np.where(self.snapshot.guessed, -1, self.timeline.trip_numbers(self.snapshot.days))

@@ -25,7 +25,7 @@ from memexqa.search.times import find_times
 from vqe.words import words
 
 DEEPEST = 32
-MOST_TERMS = 64
+MOST_TERMS = 32
 HEAVIEST = 100
 
 _MODALITIES = ("visual", "text", "caption", "tag")
@@ -39,6 +39,8 @@ _TOKEN = re.compile(
 )
 # Brackets, quotation marks and colons occur in sentences too. These do not.
 _UNMISTAKABLE = re.compile(rf"(?<![^\s(-])(?i:{_PREFIX}):\S|[\w\")]\^\d|[\w\")]/\[")
+# Nor is an operator at the end of "Portland, OR" or "a sign that says DO NOT" one.
+_SHOUTED = re.compile(r"(?:,|\b(?!AND|OR|NOT)[A-Z]{2,}) (?:AND|OR|NOT)$")
 
 
 class QueryError(BadInput):
@@ -62,12 +64,12 @@ def compile_query(text: str, names: Names, today: date) -> Filter | None:
     asks = text.rstrip().endswith("?")
     # In a sentence typed all in capitals, AND is only a word.
     certain = bool(_UNMISTAKABLE.search(text)) or ("operator" in kinds and not text.isupper() and not asks)
-    if not certain and (asks or not kinds & {"phrase", "minus", "operator"} or _is_prose(tokens)):
+    if not certain and (asks or not (kinds & {"minus", "operator"} or ("phrase" in kinds and not _is_prose(tokens)))):
         return None
     try:
         return _Parser(text, tokens, names, today).parse()
     except QueryError:
-        if certain:
+        if certain and not _SHOUTED.search(text):
             raise
         return None
 
@@ -124,6 +126,7 @@ class _Parser:
             return plan.Not(self._unary(prefix, depth + 1, one_word=True))
         if given := self._take("prefix"):
             prefix, one_word = given.text[:-1].lower(), True
+        one_word |= prefix in ("person", "tag", "date", "kind")
         if opening := self._take("open"):
             found = self._either(prefix, depth + 1)
             if not self._take("close"):
@@ -179,7 +182,8 @@ class _Parser:
                 if key[0].removesuffix("s") not in ("photo", "video"):
                     self._fail("A kind is photo or video", token)
                 return plan.OfKind("photo" if key[0].startswith("photo") else "video")
-        return Content(text, cast(Modality, prefix), phrase=token.kind == "phrase")
+        content = Content(text, cast(Modality, prefix), phrase=token.kind == "phrase")
+        return self._field("person", text, token) if prefix == "any" and key in names.people else content
 
     def _dates(self, text: str, token: _Token) -> Filter:
         ends = []
@@ -188,7 +192,16 @@ class _Parser:
             if part and len(times) != 1:
                 self._fail("This is no date; write one like 2023, 2023-10, 2023-10-06 or 2019..2021", token)
             ends.append(during(times[0]) if times else plan.During(""))
-        return ends[0] if len(ends) == 1 else plan.During(f"in {text}", ends[0].first, ends[1].last)
+        start, end = ends[0], ends[-1]
+        if len(ends) == 1:
+            return start
+        if start.yearly and end.yearly and not (start.first or end.last):
+            return plan.During(f"in {text}", yearly=(start.yearly[0], end.yearly[1]))
+        if any(one.label and not (one.first and one.last) for one in ends) or (start.first or date.min) > (
+            end.last or date.max
+        ):
+            self._fail("A range runs from an earlier date to a later one", token)
+        return plan.During(f"in {text}", start.first, end.last)
 
     def _modified(self, found: Filter) -> Filter:
         while token := self._take("weight") or self._take("range"):

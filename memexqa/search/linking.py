@@ -13,105 +13,22 @@ from memexqa.search.names import Names
 from memexqa.search.plan import Content, During, Filter, InPlace, Labelled, any_of
 from memexqa.search.times import TimeMention, find_times
 from memexqa.search.tokens import Tokens
-from memexqa.search.wording import ARTICLES, PHOTO_WORDS, TRIP_WORDS, is_function_word
+from memexqa.search.wording import ARTICLES, PHOTO_WORDS, SUBJECTS, TRIP_WORDS, is_function_word
 from vqe.vocabulary import read_vocabulary
-from vqe.words import stem, word_set
+from vqe.words import stem, word_set, words
 
 LONGEST_NAME = 8  # words
 LONGEST_PLACE = 5
 WELL_KNOWN = 100_000  # inhabitants, above which a town's name needs no capital
 
 _BEFORE_PERSON = word_set("with without of and or see saw seen meet met")
-_BEFORE_PLACE = frozenset(
-    [
-        "in",
-        "to",
-        "at",
-        "from",
-        "near",
-        "around",
-        "after",
-        "before",
-        "outside",
-        "visit",
-        "visited",
-        "visiting",
-        "and",
-        "or",
-    ]
-)
+_BEFORE_PLACE = word_set("in to at from near around after before outside visit visited visiting both")
 # Names of people and places that are everyday words too, beyond those in the concept vocabulary. Model-written.
-_EVERYDAY = frozenset(
-    [
-        "may",
-        "june",
-        "april",
-        "august",
-        "will",
-        "mark",
-        "bill",
-        "art",
-        "grace",
-        "hope",
-        "joy",
-        "faith",
-        "dawn",
-        "sunny",
-        "summer",
-        "autumn",
-        "pat",
-        "sue",
-        "rob",
-        "bob",
-        "jack",
-        "frank",
-        "guy",
-        "ray",
-        "young",
-        "long",
-        "little",
-        "best",
-        "nice",
-        "split",
-        "mobile",
-        "male",
-        "bath",
-        "reading",
-        "deal",
-        "sale",
-        "hope",
-        "independence",
-        "liberty",
-        "surprise",
-        "paradise",
-        "normal",
-        "boring",
-        "commerce",
-        "college",
-        "university",
-        "union",
-        "mission",
-        "police",
-        "pool",
-        "china",
-        "brown",
-        "white",
-        "black",
-        "green",
-        "gray",
-        "grey",
-        "orange",
-        "blue",
-        "red",
-        "midway",
-        "center",
-        "central",
-        "downtown",
-        "north",
-        "south",
-        "east",
-        "west",
-    ]
+_EVERYDAY = word_set(
+    "may june april august will mark bill art grace hope joy faith dawn sunny summer autumn pat sue rob bob jack "
+    "frank guy ray young long little best nice split mobile male bath reading deal sale independence liberty "
+    "surprise paradise normal boring commerce college university union mission police pool china brown white "
+    "black green gray grey orange blue red midway center central downtown north south east west"
 )
 
 
@@ -139,8 +56,7 @@ def link_collections(tokens: Tokens, names: Names) -> Iterator[Mention]:
 def link_lessons(tokens: Tokens, names: Names) -> Iterator[Mention]:
     for start, end in tokens.free_spans(LONGEST_NAME if names.lessons else 0):
         key = tokens.key(start, end)
-        is_month = key[:1] in (("april",), ("may",), ("june",), ("august",)) and tokens.word_at(start - 1) == "in"
-        if (name := names.lessons.get(tuple(map(stem, key)))) and not is_month:
+        if (name := names.lessons.get(tuple(map(stem, key)))) and not _is_own_place(tokens, start, end, names):
             # A pet is often named in the files as well, like a person.
             tagged = [Labelled("person", name, tuple(names.people[key]))] if key in names.people else []
             yield _claim(tokens, start, end, any_of([Content(name), *tagged]))
@@ -151,8 +67,8 @@ def link_times(tokens: Tokens, names: Names, today: date, descriptive: bool) -> 
     for time in find_times(tokens.text, today, southern=names.southern):
         inside = [at for at, token in enumerate(tokens) if time.start <= token.start < time.end]
         start, end = inside[0], inside[-1] + 1
-        is_person = tokens.key(start, end) in names.people
-        if not (is_person or (time.doubtful and descriptive) or any(tokens[at].claimed for at in inside)):
+        is_name = tokens.key(start, end) in names.people or tuple(map(stem, tokens.key(start, end))) in names.lessons
+        if not (is_name or (time.doubtful and descriptive) or any(tokens[at].claimed for at in inside)):
             # The bare word "Christmas" means those days, and what looks like them.
             looks = [Content(tokens[0].text)] if time.doubtful and len(tokens) == 1 else []
             yield _claim(tokens, start, end, any_of([during(time), *looks]))
@@ -169,9 +85,11 @@ def link_people(tokens: Tokens, names: Names) -> Iterator[Mention]:
             continue
         first, before = tokens[start], tokens.word_at(start - 1)
         if end - start == 1:
-            if first.word in ("me", "i") or (before in ("in", "to") and _place(tokens.written(start, end), names)):
+            if first.word in ("me", "i") or _is_own_place(tokens, start, end, names):
                 continue
-            stands_alone = first.text[0].isupper() and not is_function_word(tokens.word_at(end) or "-")
+            # Opening a sentence, "Rose swimming" is Rose Green, but "Green apples" is not.
+            is_given = any(words(name)[0] == first.word for name in known)
+            stands_alone = is_given and first.text[0].isupper() and tokens.word_at(end) not in SUBJECTS
             called_for = first.is_name or before in _BEFORE_PERSON or len(tokens) == 1 or stands_alone
             if is_everyday(first.word) and (before in ARTICLES or not called_for):
                 continue
@@ -180,9 +98,14 @@ def link_people(tokens: Tokens, names: Names) -> Iterator[Mention]:
 
 
 def link_places(tokens: Tokens, names: Names, descriptive: bool) -> Iterator[Mention]:
+    while found := list(_link_places_once(tokens, names, descriptive)):  # each may make a list of the next
+        yield from found
+
+
+def _link_places_once(tokens: Tokens, names: Names, descriptive: bool) -> Iterator[Mention]:
     for start, end in tokens.free_spans(LONGEST_PLACE):
-        words = tokens.key(start, end)
-        if not words or (is_function_word(words[-1]) and not tokens[end - 1].text.isupper()) or words[0] == "the":
+        said = tokens.key(start, end)
+        if not said or (is_function_word(said[-1]) and not tokens[end - 1].text.isupper()) or said[0] == "the":
             continue
         written = tokens.written(start, end).removesuffix("'s").removesuffix("’s")
         if not (found := places.find(written)):
@@ -192,8 +115,10 @@ def link_places(tokens: Tokens, names: Names, descriptive: bool) -> Iterator[Men
         before = tokens.word_at(start - 1)
         if before == "the" and (tokens[start].is_name or place.level != "city"):
             before = tokens.word_at(start - 2)
-        called_for = before in _BEFORE_PLACE or tokens.word_at(end) in TRIP_WORDS | PHOTO_WORDS
-        capital, everyday = tokens[start].is_name, all(map(is_everyday, words))
+        previous = start - 1 - (before in ("and", "or"))
+        in_list = previous >= 0 and tokens[previous].is_place and not tokens[start].opens
+        called_for = before in _BEFORE_PLACE or in_list or tokens.word_at(end) in TRIP_WORDS | PHOTO_WORDS
+        capital, everyday = tokens[start].is_name, all(map(is_everyday, said))
         # "in Miami" ends a phrase; "in Miami shirts" does not.
         ends_phrase = (
             end == len(tokens) or tokens[end].claimed or tokens[end].opens or is_function_word(tokens[end].word)
@@ -202,9 +127,10 @@ def link_places(tokens: Tokens, names: Names, descriptive: bool) -> Iterator[Men
             linked = not everyday or capital or (called_for and ends_phrase) or len(tokens) == 1
         else:
             famous = place.population >= WELL_KNOWN or place.level != "city"
-            called_for = called_for and before not in ("and", "or") and ends_phrase
+            called_for = called_for and ends_phrase
             linked = not descriptive and called_for and (capital or (famous and not everyday))
         if linked:
+            tokens[end - 1].is_place = True
             yield _claim(tokens, start, end, place_filter(place))
 
 
@@ -220,6 +146,13 @@ def place_filter(place: places.Named) -> InPlace:
     if place.level == "city":
         return InPlace(place.name, place.country_codes, place.region, place.name)
     return InPlace(place.name, place.country_codes, place.name if place.level == "region" else None)
+
+
+def _is_own_place(tokens: Tokens, start: int, end: int, names: Names) -> bool:
+    """Whether a name that is someone's too is here a place, as Paris is after "visit"."""
+    before = tokens.word_at(start - 1)
+    in_list = before in ("and", "or") and _place(tokens.word_at(start - 2), names) is not None
+    return (before in _BEFORE_PLACE or in_list) and _place(tokens.written(start, end), names) is not None
 
 
 def _place(name: str, names: Names) -> places.Named | None:

@@ -53,8 +53,10 @@ class Names:
 
     @classmethod
     def read(cls, connection: Connection) -> Self:
-        names = cls()
-        for label in connection.execute(select(*labels.c["field", "name"]).distinct()):
+        names, hidden = cls(), select(listings.c.item_id).where(listings.c.hidden.is_(True))
+        for label in connection.execute(
+            select(*labels.c["field", "name"]).where(labels.c.item_id.not_in(hidden)).distinct()
+        ):
             names.add(label.field, label.name)
         town = listings.c["city", "country_code", "region"]
         south = 0

@@ -9,6 +9,7 @@ from msgspec import Struct
 from ingest.record import Kind, Position
 
 Modality = Literal["any", "visual", "text", "caption", "tag"]
+Order = Literal["first", "last"]
 
 
 class Node(Struct, frozen=True, tag=True):
@@ -76,11 +77,13 @@ class AtHome(Node, frozen=True):
     pass
 
 
-class AdjacentTrip(Node, frozen=True):
-    """The trip that follows, or comes before, the latest item of `anchor`."""
+class Around(Node, frozen=True):
+    """Taken after, or before, a visit to `anchor`."""
 
     direction: Literal["after", "before"]
     anchor: "Filter"
+    visit: Order | None = None  # which visit; if none is named, the latest for `one_trip`, and otherwise any
+    one_trip: bool = False  # only on the trip next to it
 
 
 class Not(Node, frozen=True):
@@ -98,25 +101,12 @@ class AnyOf(Node, frozen=True):
 
 
 Filter = (
-    Content
-    | Like
-    | During
-    | InPlace
-    | Labelled
-    | OfKind
-    | Favourite
-    | Away
-    | AtHome
-    | AdjacentTrip
-    | Not
-    | AllOf
-    | AnyOf
+    Content | Like | During | InPlace | Labelled | OfKind | Favourite | Away | AtHome | Around | Not | AllOf | AnyOf
 )
 EVERYTHING = AllOf()
 
 Operation = Literal["show", "when", "elapsed", "where", "who", "what", "count", "duration", "exists"]
 Unit = Literal["items", "days", "occasions", "trips", "cities", "country", "countries", "people"]
-Order = Literal["first", "last"]
 
 
 class Plan(Struct, frozen=True):

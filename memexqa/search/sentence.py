@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
-from itertools import pairwise
 
 from memexqa.search import linking, plan, wording
-from memexqa.search.linking import Mention
+from memexqa.search.combining import combine
 from memexqa.search.names import Names
 from memexqa.search.plan import Content, Filter, all_of, any_of
 from memexqa.search.tokens import Tokens
@@ -21,10 +20,12 @@ _CONNECTIVE = re.compile(r"\s+(and|or|with|without|but no|but not)\s+(?:(?:an?|t
 
 def read_sentence(text: str, names: Names, today: date) -> Filter:
     tokens = Tokens(text)
+    if not tokens:  # the model reads emoji, but would make something of mere punctuation too
+        return Content(text, "text" if text.isascii() else "any")
     meaningful = sum(not (wording.is_function_word(t.word) or t.is_name or t.word.isdecimal()) for t in tokens)
     conditions = read_conditions(tokens, names, today, meaningful)
     is_request = tokens.word_at(0) in wording.REQUEST - wording.DETERMINERS
-    if not tokens or (meaningful >= DESCRIPTIVE_WORDS and not conditions and not is_request):
+    if meaningful >= DESCRIPTIVE_WORDS and not conditions and not is_request:
         return Content(text)  # the model reads a description best just as it was written
     framing = wording.REQUEST | (wording.TRIP_WORDS | {"next"} if conditions else frozenset())
     spans = (trimmed(tokens, start, end, framing) for start, end in tokens.free_runs())
@@ -39,11 +40,11 @@ def read_conditions(tokens: Tokens, names: Names, today: date, describing_words:
         plain = read_sentence(tokens.written(found.start, found.end), replace(names, albums={}, folders={}), today)
         mentions.append(found if plain == plan.EVERYTHING else replace(found, filter=any_of([found.filter, plain])))
     descriptive = describing_words >= DESCRIPTIVE_WORDS
-    mentions += linking.link_lessons(tokens, names)
     mentions += linking.link_times(tokens, names, today, descriptive=describing_words > 1)
+    mentions += linking.link_lessons(tokens, names)
     mentions += linking.link_people(tokens, names)
     mentions += linking.link_places(tokens, names, descriptive)
-    return [*_combined(tokens, mentions), *([] if descriptive else _kinds(tokens))]
+    return [*combine(tokens, mentions), *_kinds(tokens, descriptive)]
 
 
 def content_of(tokens: Tokens, spans: Iterable[tuple[int, int]]) -> list[Filter]:
@@ -66,46 +67,16 @@ def _content_filter(text: str) -> Filter:
     return joined
 
 
-def _combined(tokens: Tokens, mentions: list[Mention]) -> Iterator[Filter]:
-    """No photo is in two places or at two times, so "and" between those means either. Between people it means both."""
-    mentions.sort(key=lambda mention: mention.start)
-    groups = [[mention] for mention in mentions[:1]]
-    for left, right in pairwise(mentions):
-        between = set(tokens.key(left.end, right.start)) - {"in", "to", "from", "with", "the"}
-        listed = not between and "," in tokens.text[tokens[left.end - 1].end : tokens[right.start].start]
-        alike = type(left.filter) is type(right.filter)
-        exclusive = alike and isinstance(left.filter, plan.InPlace | plan.During)
-        if between == {"or"} or (exclusive and (between == {"and"} or (listed and _peers(left.filter, right.filter)))):
-            tokens.claim(left.end, right.start)
-            groups[-1].append(right)
-        else:
-            groups.append([right])
-    for group in groups:
-        found, at = any_of(mention.filter for mention in group), group[0].start - 1
-        while tokens.word_at(at) in ("in", "of", "from", "with", "the", "to", "at"):
-            at -= 1
-        word = tokens.word_at(at)
-        if word in wording.NEGATIONS and (word != "outside" or isinstance(found, plan.InPlace)):
-            if word != "outside" or tokens.word_at(at + 1) != "in":
-                tokens.claim(at, group[0].start)
-                found = plan.Not(found)
-        elif word in ("after", "before", "following") and isinstance(found, plan.InPlace):
-            tokens.claim(at, group[0].start)
-            found = plan.AdjacentTrip("before" if word == "before" else "after", found)
-        yield found
-
-
-def _peers(left: Filter, right: Filter) -> bool:
-    """Whether a comma lists two places, rather than narrowing one."""
-    return isinstance(left, plan.InPlace) and isinstance(right, plan.InPlace) and bool(left.city) == bool(right.city)
-
-
-def _kinds(tokens: Tokens) -> Iterator[Filter]:
+def _kinds(tokens: Tokens, descriptive: bool) -> Iterator[Filter]:
     found: dict[Filter, list[int]] = defaultdict(list)
     free = {token.word for token in tokens if not token.claimed}
     for at, token in enumerate(tokens):
         before, after = tokens.word_at(at - 1), tokens.word_at(at + 1)
-        if token.claimed or (read_vocabulary().find(f"{token.word} {after}") is not None and after):
+        if (
+            token.claimed
+            or (descriptive and after not in ("of", "with"))
+            or (read_vocabulary().find(f"{token.word} {after}") is not None and after)
+        ):
             continue
         if token.word in wording.VIDEO_WORDS and read_vocabulary().find(f"{before} {token.word}") is None:
             found[plan.EVERYTHING if free & wording.STILL_WORDS else plan.OfKind("video")].append(at)

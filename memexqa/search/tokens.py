@@ -18,6 +18,7 @@ class Token:
     word: str  # folded, without a possessive
     opens: bool  # the first word of a sentence
     claimed: bool = False
+    is_place: bool = False  # the last word of a place's name
 
     @property
     def is_name(self) -> bool:

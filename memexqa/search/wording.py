@@ -52,7 +52,7 @@ QUESTION = (
         "time times date dates day days week weeks month months year years occasion occasions length duration "
         "frequently city cities town towns country countries place places location locations destination destinations "
         "anywhere somewhere anyone everyone anybody everybody someone somebody library collection album folder "
-        "gallery comes course calendar showed choose cover covers world archive record records "
+        "gallery comes course calendar leave return fly showed choose cover covers world archive record records "
         "companion companions company followed subsequent "
         "preceded preceding start started starting begin began finish finished end ended ending put lately "
         # seeing, going and photographing

@@ -52,6 +52,15 @@ CASES = {
     "What is my oldest photo?": date(2019, 6, 1),
     "How many people are in my photos?": 3,
     "Where do I live?": "Leeds, United Kingdom",
+    "Did we go to Nice before Osaka?": True,
+    "Did we go to Nice after Osaka?": False,
+    "Did we go to Nice or Helsinki?": True,
+    "How many trips did we take after Nice?": 2,
+    "Where did we go after our first trip to Lisbon?": "Nice, France",
+    "How long were we in Lisbon in total?": 6,
+    "When did we come back from Osaka?": date(2021, 10, 15),
+    "How many photos were NOT in Portugal in 2022": 1,
+    "How many states have I visited?": None,
     "Show me bananas": 2,
     "bananas with Ivo in Japan": 1,
     "photos of Ivo last summer": 1,
@@ -86,6 +95,51 @@ def test_what_cannot_be_computed_is_not_guessed(family):
         assert answer.value is None and answer.evidence
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who wasn't in Lisbon?",
+        "Who was not in Lisbon?",
+        "Which countries have I not visited?",
+        "Was our last trip to Nice?",
+        "Have we been to Nice more than once?",
+        "Have we been to both Nice and Helsinki?",
+        "How many weeks were we in Osaka?",
+        "How long was our longest trip?",
+        "Which year did we travel most?",
+        "When is our next trip?",
+        "How many photos of only Ivo?",
+        "How many photos in Nice in 2021 and Lisbon in 2022?",
+    ],
+)
+def test_a_question_that_a_plan_cannot_say_gets_no_value(family, question):
+    assert family.ask(question).value is None
+
+
+def test_only_some_words_prove_a_visit(library, photos):
+    shot(photos, description="Dreaming of Japan")
+    shot(photos, description="Lunch in Peru")
+    library.add(photos)
+    assert [library.ask(f"Have I been to {place}?").value for place in ("Japan", "Peru")] == [False, True]
+    assert library.search("photos from Japan").total == 1
+
+
+def test_a_hidden_item_gives_away_no_name(library, photos):
+    path = shot(photos, people=["Ivo Marsh"])
+    library.add(photos)
+    library.correct(library.item_at(path).id, hidden=True)
+    assert "Marsh" not in library.ask("When did I last see Ivo?").text
+
+
+def test_a_taught_name_leaves_dates_and_places_alone(library, photos):
+    example = shot(photos, "2019-05-10T10:00", "green", LEEDS)
+    shot(photos, "2019-05-10T11:00", "blue", LEEDS)
+    library.add(photos)
+    for name in ("May", "Leeds"):
+        library.teach(name, [example])
+    assert library.ask("How many photos in Leeds on 10 May 2019?").value == 2
+
+
 def test_an_answer_says_how_much_is_unread(library, photos, monkeypatch):
     shot(photos, "2020-01-01T10:00", "red")
     library.add(photos)
@@ -114,6 +168,9 @@ def test_a_guessed_date_yields_to_a_real_one(library, photos):
         ("Where did I last see a banana?", ["Nice", "Osaka"], "Osaka"),
         ("When was I last in Lisbon?", ["2021", "March 2022", "2022"], "March 2022"),
         ("How many times have we been to Lisbon?", ["once", "twice", "3"], "twice"),
+        ("How long were we in Osaka?", ["8 weeks", "8 days"], "8 days"),
+        ("How long were we in Osaka?", ["1-5", "6-10"], "6-10"),
+        ("Did we see a banana in Osaka?", ["Not true", "Correct"], "Correct"),
         ("Did we see a banana in Nice?", ["Yes", "No"], "No"),
         ("What did we eat in Sintra?", ["apple", "banana"], "banana"),
         ("Where did I last see a banana?", ["Nice", "Leeds"], None),

@@ -34,6 +34,9 @@ def found(library, query, **options):
         ('"harukoma at lunch"', 0),
         ("italy trip", 1),
         ("folder:italy", 1),
+        ('"Rose Adler"', 3),
+        ("person:(Ivo May)", 1),
+        ("?", 0),
         ("photos", 27),
         ("photos on weekends in 2022", 3),
         ("photos in the evening in 2021", 2),
@@ -120,7 +123,7 @@ def test_not_this_corrects_a_concept_under_any_spelling_until_it_is_forgotten(li
         shot(photos, colour="red", name=f"{name}.jpg")
     library.add(photos)
     wrong = library.item_at(photos / "b.jpg").id
-    assert library.reject("photos of apples", wrong).rejected == [wrong]
+    assert library.reject("visual:apples date:2020", wrong).rejected == [wrong]
     assert sorted(found(library, "apple")) == ["a", "c", "d"]
     assert library.ask("How many photos of apples do I have?").value == 3
     library.forget("apple")

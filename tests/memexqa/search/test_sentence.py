@@ -13,7 +13,7 @@ from memexqa.search.sentence import read_sentence
 
 TODAY = date(2024, 11, 20)
 NAMES = Names()
-for person in ("Maya", "Tom Okafor", "Tom Lind", "Rose", "April", "Will", "José Núñez"):
+for person in ("Maya", "Tom Okafor", "Tom Lind", "Rose", "April", "Will", "José Núñez", "Ana Brown", "Reading Jones"):
     NAMES.add("person", person)
 NAMES.add("folder", "Ski week")
 NAMES.add("folder", "Camera Roll")
@@ -61,6 +61,11 @@ def described(node):
         ("Lisbon or Reading", {"or": ["place:Lisbon", "place:Reading"]}),
         ("sunsets in Morocco", ["sunsets", "place:Morocco"]),
         ("beach without people", ["beach", {"not": "people"}]),
+        ("Maya, Rose or Will", {"or": ["person:Maya", "person:Rose", "person:Will"]}),
+        ("without Maya and Rose", {"not": {"or": ["person:Maya", "person:Rose"]}}),
+        ("in Lisbon or Helsinki", {"or": ["place:Lisbon", "place:Helsinki"]}),
+        ("Brown bears", "Brown bears"),
+        ("videos of a brown dog playing outside", ["brown dog playing outside", "OfKind"]),
         ("cats and dogs", ["cats", "dogs"]),
         ("fish and chips", "fish and chips"),
         ("videos of Maya", ["person:Maya", "OfKind"]),
@@ -90,7 +95,7 @@ def test_a_search_becomes_filters_and_content(sentence, expected):
         ("any idea when we were last in Lisbon", "when", "place:Lisbon"),
         ("I bought a lamp in 2020. Where?", "where", ["lamp", "2020-01-01..2020-12-31"]),
         ("When I was in Lisbon, did I get a shot of a quokka?", "exists", ["quokka", "place:Lisbon"]),
-        ("We did Lisbon. Where was the trip after that?", "where", "AdjacentTrip"),
+        ("We did Lisbon. Where was the trip after that?", "where", "Around"),
         ("What's the total number of photos from the previous calendar year?", "count", "2023-01-01..2023-12-31"),
         ("It's Maya's birthday soon. When was my last picture with them?", "when", "person:Maya"),
         ("latest tram photo date", "when", "tram"),
