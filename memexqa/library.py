@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -259,8 +259,10 @@ class Library:
         from memexqa.search.teaching import relearn_outdated
 
         try:
-            with self._searcher.view() as view, suppress(Unavailable):  # a full disk must not stop a search
-                relearn_outdated(self._store, view)
+            with self._searcher.view() as view:
+                if not relearn_outdated(self._store, view):
+                    yield view
+                    return
             with self._searcher.view() as view:
                 yield view
         except ModelUnavailable as error:

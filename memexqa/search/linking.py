@@ -107,6 +107,8 @@ def _link_places_once(tokens: Tokens, names: Names, descriptive: bool) -> Iterat
         said = tokens.key(start, end)
         if not said or (is_function_word(said[-1]) and not tokens[end - 1].text.isupper()) or said[0] == "the":
             continue
+        if descriptive and not (names.regions and (tokens[start].is_name or not is_function_word(said[0]))):
+            continue  # only the library's own places count there, and most descriptions name none
         written = tokens.written(start, end).removesuffix("'s").removesuffix("’s")
         if not (found := places.find(written)):
             continue

@@ -98,7 +98,7 @@ class Pictures:
 
     def _scores(self, ids: np.ndarray, scale: Scale, *vectors: np.ndarray) -> np.ndarray:
         """[vectors, ids]"""
-        stored = read_vectors(self.connection, ids.tolist(), self.model.id)
+        stored = read_vectors(self.connection, ids.tolist(), self.model.id, self.snapshot.recent_vectors)
         odds = np.full((len(vectors), len(ids)), UNSEEN, np.float32)
         for row, vector in zip(odds, vectors if stored.positions else (), strict=False):
             row[stored.positions] = scale(project(stored.wholes, stored.regions, vector), stored.backgrounds())

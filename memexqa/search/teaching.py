@@ -1,6 +1,7 @@
 """Learns a detector from the owner's examples and rejections, over a sample of their library."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 import numpy as np
@@ -11,7 +12,7 @@ from memexqa.catalog.lessons import Example
 from memexqa.catalog.listing import find_listing
 from memexqa.catalog.store import Store
 from memexqa.catalog.vectors import read_vectors
-from memexqa.errors import BadInput
+from memexqa.errors import BadInput, Unavailable
 from memexqa.replies import Lesson
 from memexqa.search import plan
 from memexqa.search.content import Learned, direction_of
@@ -58,13 +59,15 @@ def reject(store: Store, view: View, text: str, item_id: str) -> Lesson:
         return lessons.list_lessons(connection, concept)[0]
 
 
-def relearn_outdated(store: Store, view: View) -> None:
-    """Learns a lesson again when the bank changed or a small library has doubled."""
-    for concept, name in lessons.outdated_lessons(view.connection, view.model.id, _version(view)):
+def relearn_outdated(store: Store, view: View) -> bool:
+    """Learns a lesson again when the bank changed or a small library has doubled. Returns whether any was due."""
+    outdated = lessons.outdated_lessons(view.connection, view.model.id, _version(view))
+    for concept, name in outdated:
         given = lessons.read_examples(view.connection, concept), list(lessons.rejected_items(view.connection, concept))
         detector = _learn(view, name, *given)
-        with store.database.writing() as connection:
+        with suppress(Unavailable), store.database.writing() as connection:  # a full disk must not stop a search
             lessons.update_lesson(connection, concept, _version(view), detector)
+    return bool(outdated)
 
 
 def _version(view: View) -> str:

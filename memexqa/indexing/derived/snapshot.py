@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from memexqa.catalog.changes import latest_change
 from memexqa.catalog.store import Store
+from memexqa.catalog.vectors import Recent
 from memexqa.errors import Unavailable
 from memexqa.indexing.derived.segment import DAY_SECONDS, Segment
 from memexqa.indexing.derived.shelf import LONGEST_TAIL, Shelf, watermark
@@ -38,6 +39,7 @@ class Snapshot:
                 getattr(self, name)[ids] = getattr(segment, name)[live]
             self._live.append((segment, live))
         self.days = self.taken // DAY_SECONDS  # ordinals
+        self.recent_vectors: Recent = {}
         self.count = int(self.visible.sum())
         self.total_lengths = self.lengths.sum(axis=0, dtype=np.float64)
 
