@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 import msgspec
-from sqlalchemy import Row
+from sqlalchemy import Connection, Row
 
 from ingest import places
 from memexqa.catalog import backup, conversations, lessons, listing, work
 from memexqa.catalog.access import Access
+from memexqa.catalog.database import chunks
 from memexqa.catalog.settings import read_setting
 from memexqa.catalog.store import Store
 from memexqa.errors import BadInput, NotFound, Unavailable
@@ -27,6 +28,7 @@ from memexqa.indexing.watching import background_indexer
 from memexqa.locations import SAMPLE_MARK, default_library
 from memexqa.replies import Answer, Changes, Home, Item, Lesson, SearchReply, Status
 from memexqa.search.examples import read_examples
+from memexqa.search.learned import with_lessons
 from memexqa.search.plan import Filter
 from vqe.models import Model, ModelUnavailable, default_model
 
@@ -99,7 +101,7 @@ class Library:
         if path and not self._watched:
             indexer.index(self._store, self._model, quick=True)
         with uploads.when_read(self._store, content_hash, path, UPLOAD_WAIT_SECONDS) as (connection, item_id):
-            return listing.read_items(connection, [item_id])[0], path is not None
+            return self._item(connection, item_id), path is not None
 
     def status(self) -> Status:
         with self._database.reading() as connection:
@@ -158,7 +160,8 @@ class Library:
     def items(self) -> Iterator[Item]:
         """Every item that is not hidden, newest first."""
         with self._database.reading() as connection:
-            yield from listing.all_items(connection, hidden=False)
+            for some in chunks(listing.all_items(connection, hidden=False), 1000):
+                yield from with_lessons(connection, self._model, some)
 
     def hidden(self) -> list[Item]:
         with self._database.reading() as connection:
@@ -166,12 +169,12 @@ class Library:
 
     def item(self, item_id: str) -> Item:
         with self._database.reading() as connection:
-            return listing.read_items(connection, [listing.find_listing(connection, item_id).item_id])[0]
+            return self._item(connection, listing.find_listing(connection, item_id).item_id)
 
     def item_at(self, path: StrPath) -> Item:
         """The item that a file belongs to."""
         with self._database.reading() as connection:
-            return listing.read_items(connection, [folders.item_at(connection, path)])[0]
+            return self._item(connection, folders.item_at(connection, path))
 
     def thumbnail(self, item_id: str) -> bytes:
         return self._originals.thumbnail(self._listing(item_id))
@@ -193,7 +196,7 @@ class Library:
     def correct(self, item_id: str, **fields: Any) -> Item:
         """Sets `taken_at`, `place`, `description` or `hidden`. None withdraws a correction."""
         with self._database.writing() as connection:
-            return listing.read_items(connection, [corrections.correct(connection, item_id, fields)])[0]
+            return self._item(connection, corrections.correct(connection, item_id, fields))
 
     def teach(self, name: str, files: Sequence[StrPath] = (), *, items: Sequence[str] = ()) -> Lesson:
         """Learns `name` from example files, or the ids of items, replacing a lesson of that name."""
@@ -267,6 +270,9 @@ class Library:
                 yield view
         except ModelUnavailable as error:
             raise Unavailable(str(error)) from error
+
+    def _item(self, connection: Connection, item_id: int) -> Item:
+        return with_lessons(connection, self._model, listing.read_items(connection, [item_id]))[0]
 
     def _listing(self, item_id: str) -> Row:
         with self._database.reading() as connection:

@@ -10,7 +10,6 @@ from memexqa.answers.evidence import Evidence
 from memexqa.answers.operations import MOST_EVIDENCE, OPERATIONS, Finding
 from memexqa.answers.phrasing import counted, photos
 from memexqa.answers.understanding import understand
-from memexqa.catalog.listing import read_items
 from memexqa.catalog.work import count_unread
 from memexqa.replies import Answer, AnswerKind
 from memexqa.search import plan
@@ -49,9 +48,7 @@ def answer(
         settled = finding.value is True or (asked.operation == "show" and has_evidence)
         confidence = finding.confidence * (1 if settled else read_share)
         finding = replace(finding, text=f"{finding.text.removesuffix('.')} ({still}).", confidence=confidence)
-    evidence = read_items(
-        view.connection, finding.items[: MOST_SHOWN if asked.operation == "show" else MOST_EVIDENCE].tolist()
-    )
+    evidence = view.items(finding.items[: MOST_SHOWN if asked.operation == "show" else MOST_EVIDENCE])
     reply = Answer(
         question,
         _KINDS[asked.operation],

@@ -1,10 +1,9 @@
 """Matches content against what pictures show, what their words say, and what the owner taught."""
 
-import msgspec
 import numpy as np
 
-from ingest.teaching import Lesson
 from memexqa.catalog import lessons
+from memexqa.search.learned import Learned, learned_in
 from memexqa.search.matches import Matches
 from memexqa.search.plan import Content, Like
 from memexqa.search.seen import UNSEEN, Pictures
@@ -18,13 +17,6 @@ WORDS_BONUS = 1.0  # log-odds between the best LM-JM score and none
 CERTAIN = 14.0  # the log-odds of the owner's own example
 LIKE_FROM, LIKE_STEEPNESS = 0.7, 25  # the cosine at which two pictures are as likely alike as not
 LIKE_MOST = 1000
-
-
-class Learned(msgspec.Struct):
-    """A lesson's detector: one taught from examples, or a text's vector after "not this"."""
-
-    taught: Lesson | None = None
-    nudged: list[float] | None = None
 
 
 def direction_of(model: Model, text: str) -> np.ndarray:
@@ -45,8 +37,7 @@ def match_content(pictures: Pictures, node: Content) -> Matches:
     lesson = lessons.read_lesson(connection, concept)
     odds, bonus = pictures.unseen(), np.zeros(len(within), np.float32)
     if node.modality in ("any", "visual") and within.any():
-        usable = lesson.detector if lesson and lesson.model.split()[0] == pictures.model.id else "{}"
-        odds, bonus = _seen(pictures, node.text, msgspec.json.decode(usable, type=Learned))
+        odds, bonus = _seen(pictures, node.text, learned_in(lesson, pictures.model))
     if modalities := modalities_of(node.modality):
         holders, closeness = find_words(pictures.snapshot, node.text, modalities)
         if node.phrase:

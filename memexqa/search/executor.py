@@ -13,13 +13,16 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from memexqa.catalog.database import rows_in
 from memexqa.catalog.lessons import taught_names
+from memexqa.catalog.listing import read_items
 from memexqa.catalog.schema import homes, listings
 from memexqa.catalog.store import Store
 from memexqa.indexing.derived.snapshot import Indexes, Snapshot
 from memexqa.indexing.timeline import HOME_KM, Timeline
+from memexqa.replies import Item
 from memexqa.search import plan
 from memexqa.search.conditions import clause
 from memexqa.search.content import match_content, match_like
+from memexqa.search.learned import with_lessons
 from memexqa.search.matches import Matches
 from memexqa.search.names import Names
 from memexqa.search.seen import Pictures
@@ -67,6 +70,9 @@ class View:
     def run(self, node: plan.Filter, depth: int = 0) -> Matches:
         """`depth` is how many items must be ranked even if they do not match."""
         return self._run(node, self.snapshot.visible, depth)
+
+    def items(self, ids: np.ndarray) -> list[Item]:
+        return with_lessons(self.connection, self.model, read_items(self.connection, ids.tolist()))
 
     def best_first(self, matches: Matches, chosen: np.ndarray) -> np.ndarray:
         """The ids of the mask `chosen`. Of equally good items, the newest leads."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from memexqa.catalog.lessons import Example
-from memexqa.catalog.listing import read_items
 from memexqa.replies import Result
 from memexqa.search import plan
 from memexqa.search.executor import View
@@ -27,6 +26,6 @@ def search(
         parts.append(plan.Like(tuple((mean / np.linalg.norm(mean)).tolist())))
     matches = view.run(plan.all_of(parts), depth=0 if cutoff else limit)
     ids = view.best_first(matches, matches.probability >= SHOWN if cutoff else matches.passes)
-    best = ids[:limit].tolist()
-    scored = zip(read_items(view.connection, best), matches.probability[best].tolist(), strict=True)
+    best = ids[:limit]
+    scored = zip(view.items(best), matches.probability[best].tolist(), strict=True)
     return len(ids), [Result(**vars(item), score=round(score, 4), moment=None) for item, score in scored]

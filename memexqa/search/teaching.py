@@ -15,9 +15,10 @@ from memexqa.catalog.vectors import read_vectors
 from memexqa.errors import BadInput, Unavailable
 from memexqa.replies import Lesson
 from memexqa.search import plan
-from memexqa.search.content import Learned, direction_of
+from memexqa.search.content import direction_of
 from memexqa.search.executor import View
 from memexqa.search.language import compile_query
+from memexqa.search.learned import Learned
 from memexqa.search.sentence import read_sentence
 from memexqa.search.wording import is_function_word
 from vqe.calibration import SHOWN

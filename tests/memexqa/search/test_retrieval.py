@@ -108,6 +108,12 @@ def test_a_taught_name_works_in_searches_and_questions(library, photos, tmp_path
     shot(photos, "2021-01-01T10:00", "green", name="later.jpg")
     library.add(photos)
     assert str(library.ask("When did I last see Rex?").value) == "2021-01-01"
+    assert sorted(Path(item.path).stem for item in library.items() if "Rex" in item.concepts) == [
+        "green0",
+        "green1",
+        "green2",
+        "later",
+    ]
 
     library.teach("rex", [photos / "blue3.jpg"])
     assert sorted(found(library, "Rex")) == ["blue11", "blue3", "blue7"]
@@ -126,6 +132,7 @@ def test_not_this_corrects_a_concept_under_any_spelling_until_it_is_forgotten(li
     assert library.reject("visual:apples date:2020", wrong).rejected == [wrong]
     assert sorted(found(library, "apple")) == ["a", "c", "d"]
     assert library.ask("How many photos of apples do I have?").value == 3
+    assert ["apple" in library.item_at(photos / name).concepts for name in ("a.jpg", "b.jpg")] == [True, False]
     library.forget("apple")
     assert len(found(library, "apple")) == 4
 
