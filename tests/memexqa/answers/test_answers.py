@@ -63,7 +63,7 @@ CASES = {
     "How many states have I visited?": None,
     "Show me bananas": 2,
     "bananas with Ivo in Japan": 1,
-    "photos of Ivo last summer": 1,
+    f"photos of Ivo in summer {LAST_YEAR}": 1,
 }
 
 
