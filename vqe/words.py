@@ -20,42 +20,9 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-STOP_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "of",
-        "in",
-        "on",
-        "at",
-        "to",
-        "for",
-        "from",
-        "by",
-        "with",
-        "and",
-        "or",
-        "is",
-        "are",
-        "was",
-        "were",
-        "be",
-        "my",
-        "our",
-        "his",
-        "her",
-        "their",
-        "your",
-        "its",
-        "some",
-        "this",
-        "that",
-        "these",
-        "those",
-        "it",
-        "as",
-    ]
+STOP_WORDS = word_set(
+    "a an the of in on at to for from by with and or is are was were be my our his her their your its some this "
+    "that these those it as"
 )
 
 
@@ -78,6 +45,11 @@ def stem(word: str) -> str:
         if word.endswith(ending) and len(word) > len(ending):
             return word.removesuffix(ending) + kept
     return word
+
+
+def stemmed(text: str) -> tuple[str, ...]:
+    """Every word's stem, in order: how names and phrases are compared."""
+    return tuple(map(stem, words(text)))
 
 
 def stems(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from memexqa.catalog.database import execute_many, utc_now
 from memexqa.catalog.schema import contents, examples, items, lessons, rejections
 from memexqa.replies import Lesson
 from vqe.vocabulary import Vocabulary
-from vqe.words import stem, words
+from vqe.words import stemmed
 
 
 class Example(NamedTuple):
@@ -23,7 +23,7 @@ class Example(NamedTuple):
 def concept_key(text: str, vocabulary: Vocabulary) -> str:
     """The same for every spelling, plural and synonym of a concept."""
     number = vocabulary.find(text)
-    return " ".join(map(stem, words(text if number is None else vocabulary.names[number])))
+    return " ".join(stemmed(text if number is None else vocabulary.names[number]))
 
 
 def read_lesson(connection: Connection, concept: str) -> Row | None:

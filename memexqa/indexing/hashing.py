@@ -22,6 +22,11 @@ BYTES_AT_ONCE = 256 << 20
 _Outcome = str | Version | Unreadable | OSError
 
 
+def hash_file(path: str | os.PathLike[str]) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 class Hasher:
     def __init__(self, database: Database, version: str) -> None:
         self._database, self._version = database, version
@@ -50,8 +55,7 @@ class Hasher:
         try:
             if (version := version_of(path)) == version_in(row):
                 check_named_size(row.name, row.size)
-                with open(path, "rb") as file:
-                    digest = hashlib.file_digest(file, "sha256").hexdigest()
+                digest = hash_file(path)
                 if (version := version_of(path)) == version_in(row):
                     self._changing_since.pop(row.id, None)
                     return digest

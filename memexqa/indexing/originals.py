@@ -2,7 +2,7 @@
 
 import os
 import queue
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -49,15 +49,12 @@ class Originals:
         with self._decoder(Unavailable, "This item's file") as decoder:
             return decoder.preview(str(self.path(listing)), PREVIEW_SIDE)
 
-    def pixels(self, paths: Sequence[str | os.PathLike[str]]) -> list[np.ndarray]:
-        """Of files that the owner names, as the image encoder takes them."""
-        found = []
-        for path in paths:
-            if not os.path.isfile(path):
-                raise BadInput(f"{path} is not a file.")
-            with self._decoder(BadInput, str(path)) as decoder:
-                found.append(decoder.read(os.fspath(path)).pixels)
-        return found
+    def pixels(self, path: str) -> np.ndarray:
+        """Of a file that the owner names, as the image encoder takes it."""
+        if not os.path.isfile(path):
+            raise BadInput(f"{path} is not a file.")
+        with self._decoder(BadInput, path) as decoder:
+            return decoder.read(path).pixels
 
     def close(self) -> None:
         for decoder in self._all:

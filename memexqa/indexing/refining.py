@@ -15,7 +15,6 @@ from memexqa.catalog.vectors import read_vectors
 from memexqa.indexing.derived.terms import texts_of
 from vqe.bank import Bank
 from vqe.models import ImageEncoder, Model, TextEncoder
-from vqe.vectors import unpack
 
 FEWEST_ITEMS = 200  # below this, held-out photos are too few to prove a gain
 MOST_ITEMS = 4000
@@ -69,15 +68,13 @@ def refine_if_due(database: Database, model: Model) -> bool:
         random.Random(0).shuffle(ranked)
         ids = [item_id for item_id, _ in sorted(ranked, key=lambda row: not row[1])[:MOST_ITEMS]]
         listed = {row.item_id: row for row in rows_in(connection, select(listings), listings.c.item_id, ids)}
+        # In order of time, so that the halves which validate each other do not share events.
+        ids.sort(key=lambda item_id: listed[item_id].taken_at)
         stored = read_vectors(connection, ids, model.id)
     from ingest.detectors import refine
 
-    # In order of time, so that the halves which validate each other do not share events.
-    photos = [listed[ids[at]] for at in stored.positions]
-    order = sorted(range(len(photos)), key=lambda at: photos[at].taken_at)
-    texts = [texts_of(photos[at]) for at in order]
-    wholes, regions = ([column[at] for at in order] for column in (stored.wholes, stored.regions))
-    better = refine(bank, unpack(wholes, regions), texts) if any(any(text.values()) for text in texts) else {}
+    texts = [texts_of(listed[ids[at]]) for at in stored.positions]
+    better = refine(bank, stored.parts(model.width), texts) if any(any(text.values()) for text in texts) else {}
     names = bank.vocabulary.names
     rows = [{"concept": names[n], "bank": bank.id, "vector": row.astype("<f4").tobytes()} for n, row in better.items()]
     with database.writing() as connection:

@@ -1,6 +1,5 @@
 """The vectors of files that the owner points at, which need not be in the library."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ from memexqa.catalog.lessons import Example
 from memexqa.catalog.listing import find_listing
 from memexqa.catalog.schema import embeddings
 from memexqa.errors import BadInput
+from memexqa.indexing.hashing import hash_file
 from memexqa.indexing.originals import Originals
 from vqe.models import Model
 from vqe.vectors import REGIONS, WHOLE, pack
@@ -35,7 +35,7 @@ def read_examples(
 
     def example(key: str, stored: dict[str, bytes]) -> Example:
         if not stored:
-            stored = pack(model.image_encoder().encode(originals.pixels([named[key]]))[0])
+            stored = pack(model.image_encoder().encode([originals.pixels(named[key])])[0])
         return Example(key, named[key], stored[WHOLE], stored[REGIONS])
 
     vectors: dict[str, dict[str, bytes]] = {key: {} for key in named}
@@ -51,7 +51,6 @@ def _hash(path: str | os.PathLike[str]) -> str:
     if not os.path.isfile(path):
         raise BadInput(f"{path} is not a file.")
     try:
-        with open(path, "rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return hash_file(path)
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from error

@@ -29,7 +29,7 @@ from memexqa.search.seen import Pictures
 from memexqa.search.written import find_words, keep_phrase, modalities_of
 from vqe.calibration import SHOWN, SURE
 from vqe.models import Model
-from vqe.words import stem, words
+from vqe.words import stemmed
 
 T = TypeVar("T")
 
@@ -59,7 +59,7 @@ class View:
 
     @cached_property
     def names(self) -> Names:
-        taught = {tuple(map(stem, words(name))): name for name in taught_names(self.connection)}
+        taught = {stemmed(name): name for name in taught_names(self.connection)}
         return replace(self._keep("names", self.snapshot.sequence, Names.read), lessons=taught)
 
     @cached_property

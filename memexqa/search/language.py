@@ -57,6 +57,11 @@ class _Token:
     start: int
 
 
+def read_search(text: str, names: Names, today: date) -> Filter:
+    """Whether it is a query or a sentence."""
+    return compile_query(text, names, today) or read_sentence(text, names, today)
+
+
 def compile_query(text: str, names: Names, today: date) -> Filter | None:
     """None if `text` is an ordinary sentence."""
     tokens = [_Token(str(found.lastgroup), found[0], found.start()) for found in _TOKEN.finditer(text)]

@@ -9,36 +9,11 @@ from sqlalchemy import Connection, func, select
 from memexqa.catalog.listing import VISIBLE
 from memexqa.catalog.schema import labels, listings
 from memexqa.indexing.derived.terms import is_telling
-from vqe.words import STOP_WORDS, words
+from vqe.words import STOP_WORDS, word_set, words
 
 Key = tuple[str, ...]  # a name's folded words
 
-_TITLES = frozenset(
-    [
-        "aunt",
-        "auntie",
-        "uncle",
-        "cousin",
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "sir",
-        "van",
-        "von",
-        "de",
-        "da",
-        "di",
-        "la",
-        "le",
-        "del",
-        "al",
-        "bin",
-        "jr",
-        "baby",
-        "little",
-    ]
-)
+_TITLES = word_set("aunt auntie uncle cousin mr mrs ms dr sir van von de da di la le del al bin jr baby little")
 
 
 @dataclass

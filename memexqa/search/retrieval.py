@@ -8,8 +8,7 @@ from memexqa.catalog.lessons import Example
 from memexqa.replies import Result
 from memexqa.search import plan
 from memexqa.search.executor import View
-from memexqa.search.language import compile_query
-from memexqa.search.sentence import read_sentence
+from memexqa.search.language import read_search
 from vqe.calibration import SHOWN
 from vqe.vectors import unpack_wholes
 
@@ -18,9 +17,7 @@ def search(
     view: View, query: str, limit: int, cutoff: bool, examples: Sequence[Example] = ()
 ) -> tuple[int, list[Result]]:
     """How many items match, and the best `limit`."""
-    parts = (
-        [compile_query(query, view.names, view.today) or read_sentence(query, view.names, view.today)] if query else []
-    )
+    parts = [read_search(query, view.names, view.today)] if query else []
     if examples:
         mean = unpack_wholes([example.whole for example in examples]).mean(axis=0)
         parts.append(plan.Like(tuple((mean / np.linalg.norm(mean)).tolist())))

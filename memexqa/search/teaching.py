@@ -17,9 +17,8 @@ from memexqa.replies import Lesson
 from memexqa.search import plan
 from memexqa.search.content import direction_of
 from memexqa.search.executor import View
-from memexqa.search.language import compile_query
+from memexqa.search.language import read_search
 from memexqa.search.learned import Learned
-from memexqa.search.sentence import read_sentence
 from memexqa.search.wording import is_function_word
 from vqe.calibration import SHOWN
 from vqe.vectors import unpack
@@ -46,7 +45,7 @@ def teach(store: Store, view: View, name: str, examples: Sequence[Example]) -> L
 
 def reject(store: Store, view: View, text: str, item_id: str) -> Lesson:
     """Takes an item out of what `text` finds, and those like it down. `text` may be the whole search."""
-    found = compile_query(text, view.names, view.today) or read_sentence(text, view.names, view.today)
+    found = read_search(text, view.names, view.today)
     subjects = [leaf.text for leaf in plan.leaves(found) if isinstance(leaf, plan.Content)]
     if len(subjects) != 1:
         raise BadInput(f"Name one thing that the photo does not show, such as 'dog'; {text!r} names {len(subjects)}.")

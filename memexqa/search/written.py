@@ -8,7 +8,7 @@ from memexqa.catalog.schema import listings
 from memexqa.indexing.derived.snapshot import Snapshot
 from memexqa.indexing.derived.terms import MODALITIES, TEXT_COLUMNS, TEXT_MODALITIES, texts_of
 from memexqa.search.ranking import SMOOTHING, lm_jm
-from vqe.words import stem, stems, words
+from vqe.words import stemmed, stems
 
 
 def find_words(snapshot: Snapshot, text: str, modalities: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
@@ -31,7 +31,7 @@ def keep_phrase(connection: Connection, holders: np.ndarray, text: str, modaliti
     """Those of `holders` in which the words stand together and in order."""
 
     def spelled(some: str) -> str:
-        return f" {' '.join(map(stem, words(some)))} "
+        return f" {' '.join(stemmed(some))} "
 
     kept, phrase = np.zeros_like(holders), spelled(text)
     query = select(*listings.c["item_id", *TEXT_COLUMNS])
