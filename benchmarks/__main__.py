@@ -56,6 +56,14 @@ def _parser() -> argparse.ArgumentParser:
     self_paced.add_argument("--plot", type=_absolute, metavar="FILE", help="draw the synthetic curve here")
     concepts = benchmark("concepts", "concepts", "the quality of the concept detectors")
     concepts.add_argument("--plot", type=_absolute, metavar="FILE", help="draw the reliability plot here")
+    benchmark("query-embedding", "query_embedding", "from words to concepts, learned and not")
+    benchmark("retrieval", "retrieval", "fusion, reranking and search by example")
+    benchmark("audio", "audio", "speech and sounds")
+    benchmark("faces", "faces", "finding and grouping faces")
+    benchmark("questions", "questions", "understanding wordings that it never saw")
+    benchmark("reading", "reading", "the readers and the answer network")
+    benchmark("load", "load", "twenty clients at once, while indexing runs", seconds=60)
+    benchmark("first-paint", "first_paint", "the timeline in a browser", items=100_000)
     return parser
 
 

@@ -86,6 +86,18 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """Something said, heard or printed in a file."""
+
+    modality: Literal["speech", "sound", "print"]
+    text: str  # the words; a sound's name; or printed rows, one to a line, with a tab between a row's cells
+    score: float = 1.0  # the probability that it is there
+    start: float | None = None  # seconds into a video
+    end: float | None = None
+    word_starts: tuple[float, ...] = ()  # of speech: when each of text.split() begins, if that is known
+
+
+@dataclass(frozen=True)
 class Place:
     city: str | None  # None far from any town
     region: str | None

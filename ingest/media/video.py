@@ -11,34 +11,15 @@ from typing import BinaryIO
 import av
 from av.container import InputContainer
 from av.sidedata.sidedata import Type as SideData
-from av.stream import Disposition
 from PIL import ImageStat
 
 from ingest.media import values
 from ingest.media.colour import Coding
-from ingest.media.limits import MAX_FRAME_PIXELS, check_pixels
+from ingest.media.container import MEDIA_TYPES, opened, picture_stream
 from ingest.media.picture import Need, Picture, Size
 from ingest.media.xmp import read_xmp
 from ingest.record import Claims, Facts, Position, Stamp, Unreadable
 
-# By FFmpeg's demuxer. No other may run: playlists and scripts would open further files and addresses.
-_MEDIA_TYPES = {
-    "mov": "video/mp4",
-    "avi": "video/x-msvideo",
-    "mpegts": "video/mp2t",
-    "mpeg": "video/mpeg",
-    "mpegvideo": "video/mpeg",
-    "matroska": "video/x-matroska",
-    "asf": "video/x-ms-asf",
-    "flv": "video/x-flv",
-    "dv": "video/dv",
-}
-_OPTIONS = {
-    "format_whitelist": ",".join(_MEDIA_TYPES),
-    "protocol_whitelist": "none",
-    "max_pixels": str(MAX_FRAME_PIXELS),
-    "export_xmp": "1",
-}
 # EXIF's orientations, by the display matrix's a, b, c and d.
 _ORIENTATIONS = {
     (-1, 0, 0, 1): 2,
@@ -59,27 +40,17 @@ _ISO_6709 = re.compile(r"([+-]\d+)(\.\d+)?([+-]\d+)(\.\d+)?")
 
 
 def decode(file: BinaryIO, need: Need) -> tuple[Facts, Picture]:
-    try:
-        # Opened by its descriptor, the file has no name to sway FFmpeg's guess at the format.
-        with (
-            open(file.fileno(), "rb", buffering=0, closefd=False) as nameless,
-            av.open(nameless, "r", options=_OPTIONS, metadata_errors="ignore") as container,
-        ):
-            stream = next((s for s in container.streams.video if not s.disposition & Disposition.attached_pic), None)
-            if stream is None or stream.codec_context is None:
-                raise Unreadable("It holds no video that can be decoded.")
-            check_pixels((stream.width, stream.height), MAX_FRAME_PIXELS)
-            seconds = container.duration / av.time_base if container.duration else None
-            stream.codec_context.thread_count = 1
-            opening = islice(_frames(container, stream), _OPENING_FRAMES)
-            first = next(opening, None)
-            if first is None:
-                raise Unreadable("None of its frames can be decoded.")
-            frames = chain([first], _every_tenth(opening), _later_frames(container, stream, seconds))
-            poster = _poster(_picture(frame, stream, need) for frame in frames)
-            return _facts(container, stream, first, poster.size, seconds), poster
-    except av.FFmpegError as error:
-        raise Unreadable("It is not a photo or video in a known format, or it is damaged or incomplete.") from error
+    with opened(file) as container:
+        stream = picture_stream(container)
+        seconds = container.duration / av.time_base if container.duration else None
+        stream.codec_context.thread_count = 1
+        opening = islice(decoded_frames(container, stream), _OPENING_FRAMES)
+        first = next(opening, None)
+        if first is None:
+            raise Unreadable("None of its frames can be decoded.")
+        frames = chain([first], _every_tenth(opening), _later_frames(container, stream, seconds))
+        poster = _poster(picture_of(frame, stream, need) for frame in frames)
+        return _facts(container, stream, first, poster.size, seconds), poster
 
 
 def _poster(pictures: Iterable[Picture]) -> Picture:
@@ -106,23 +77,23 @@ def _later_frames(container: InputContainer, stream: av.VideoStream, seconds: fl
         target = (stream.start_time or 0) + int(seconds * share / stream.time_base)
         with suppress(av.FFmpegError):
             container.seek(target, stream=stream)
-            yield from islice(_frames(container, stream), 1)
+            yield from islice(decoded_frames(container, stream), 1)
 
 
-def _frames(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
+def decoded_frames(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
     for packet in container.demux(stream):
         with suppress(av.InvalidDataError):  # a clip cut between key frames opens with packets that cannot be decoded
             yield from stream.decode(packet)
 
 
-def _picture(frame: av.VideoFrame, stream: av.VideoStream, need: Need) -> Picture:
+def picture_of(frame: av.VideoFrame, stream: av.VideoStream, need: Need) -> Picture:
     size = max(1, round(frame.width * (stream.sample_aspect_ratio or 1))), frame.height
     width, height = need.ideal(size)
     image = frame.to_image(width=width, height=height, interpolation="AREA", threads=1)
-    return Picture(image, size, _orientation(frame), Coding(frame.color_primaries, frame.color_trc))
+    return Picture(image, size, orientation_of(frame), Coding(frame.color_primaries, frame.color_trc))
 
 
-def _orientation(frame: av.VideoFrame) -> int:
+def orientation_of(frame: av.VideoFrame) -> int:
     matrix = frame.side_data.get(SideData.DISPLAYMATRIX)
     if matrix is None:
         return 1
@@ -160,7 +131,7 @@ def _facts(
     quicktime = tag("major_brand").startswith("qt")
     return Facts(
         "video",
-        "video/quicktime" if quicktime else _MEDIA_TYPES[container.format.name.partition(",")[0]],
+        "video/quicktime" if quicktime else MEDIA_TYPES[container.format.name.partition(",")[0]],
         *size,
         claims=values.merged(own, in_xmp, offset=values.offset_minutes(tag("com.samsung.android.utc_offset"))),
         duration_seconds=seconds,

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from memexqa.answers.choices import choose
 from memexqa.answers.evidence import Evidence
 from memexqa.answers.operations import MOST_EVIDENCE, OPERATIONS, Finding
 from memexqa.answers.phrasing import counted, photos
+from memexqa.answers.reading import consider
 from memexqa.answers.understanding import understand
 from memexqa.catalog.work import count_unread
-from memexqa.replies import Answer, AnswerKind
+from memexqa.replies.answers import Answer, AnswerKind
 from memexqa.search import plan
 from memexqa.search.executor import View
 from memexqa.search.plan import Filter, Operation
@@ -33,15 +33,14 @@ _KINDS: dict[Operation, AnswerKind] = {
 
 
 def answer(
-    view: View, question: str, choices: Sequence[str] = (), subject: Filter | None = None
+    view: View, question: str, choices: Sequence[str] = (), subject: Filter | None = None, look: bool = True
 ) -> tuple[Answer, Filter]:
     """Also returns what the answer is about, which is the `subject` of a question that follows it."""
     asked = understand(question, view.names, view.today, subject)
     found = Evidence(view, asked)
     has_evidence = len(found.sure) or (asked.operation == "show" and not asked.order and len(found.doubtful))
     finding = OPERATIONS[asked.operation](found) if has_evidence else _nothing(found)
-    if choices:
-        finding = choose(found, finding, choices)
+    finding = consider(view, question, asked, finding, choices, look)
     if unread := count_unread(view.connection):
         still = f"{counted(unread, 'file')} {'is' if unread == 1 else 'are'} still unread"
         read_share = view.snapshot.count / (view.snapshot.count + unread)

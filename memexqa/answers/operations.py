@@ -9,7 +9,7 @@ import numpy as np
 
 from memexqa.answers.evidence import Evidence
 from memexqa.answers.phrasing import counted, day_in_words, days_in_words, listed, photos, place_in_words
-from memexqa.replies import AnswerValue
+from memexqa.replies.answers import AnswerValue
 from memexqa.search import plan
 from memexqa.search.plan import Operation, Unit
 

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from memexqa.cli import asking, correcting, devices, folders, keeping, teaching
+from memexqa.cli import asking, correcting, devices, folders, keeping, people, search_log, searching, serving, teaching
 from memexqa.cli.common import library_option
 from memexqa.errors import MemexQAError
 
@@ -24,14 +24,9 @@ def memexqa() -> None:
     """
 
 
-for command in (
-    *(folders.serve, folders.add, folders.remove, folders.status),
-    *(asking.search, asking.ask, asking.list_items),
-    *(correcting.correct, correcting.hide, correcting.unhide, correcting.home),
-    *(teaching.teach, teaching.not_this, teaching.lessons, teaching.forget),
-    *(keeping.backup, keeping.restore, keeping.export, devices.token),
-):
-    memexqa.add_command(command)
+for module in (asking, correcting, devices, folders, keeping, people, search_log, searching, serving, teaching):
+    for command in module.COMMANDS:
+        memexqa.add_command(command)
 
 
 def main() -> None:

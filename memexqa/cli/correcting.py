@@ -78,3 +78,6 @@ def _apply(names: tuple[str, ...], as_json: bool, **fields: object) -> None:
     found = [find_item(library, name) for name in names]
     for item_id in dict.fromkeys(item.id for item in found):
         show_item(library.correct(item_id, **fields), as_json)
+
+
+COMMANDS = (correct, hide, unhide, home)

@@ -40,3 +40,6 @@ def list_devices(as_json: bool) -> None:
 def revoke(name: str) -> None:
     """Sign out every device called NAME."""
     open_library().access.revoke(name)
+
+
+COMMANDS = (token,)

@@ -49,3 +49,6 @@ def export(file: str) -> None:
             out.writelines(lines)
     except OSError as error:
         raise BadInput(f"Cannot write {file}: {error.strerror}.") from error
+
+
+COMMANDS = (backup, restore, export)

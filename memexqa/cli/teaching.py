@@ -61,3 +61,6 @@ def forget(name: str) -> None:
 def _show(lesson: "Lesson", as_json: bool) -> None:
     counts = f"examples: {len(lesson.examples)}, not this: {len(lesson.rejected)}"
     say(to_json(lesson) if as_json else f"{lesson.name} ({counts})")
+
+
+COMMANDS = (teach, not_this, lessons, forget)

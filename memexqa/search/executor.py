@@ -17,6 +17,7 @@ from memexqa.catalog.listing import read_items
 from memexqa.catalog.schema import homes, listings
 from memexqa.catalog.store import Store
 from memexqa.indexing.derived.snapshot import Indexes, Snapshot
+from memexqa.indexing.originals import Originals
 from memexqa.indexing.timeline import HOME_KM, Timeline
 from memexqa.replies import Item
 from memexqa.search import plan
@@ -24,7 +25,9 @@ from memexqa.search.conditions import clause
 from memexqa.search.content import match_content, match_like
 from memexqa.search.learned import with_lessons
 from memexqa.search.matches import Matches
+from memexqa.search.moments import match_timed
 from memexqa.search.names import Names
+from memexqa.search.recorded import match_recorded
 from memexqa.search.seen import Pictures
 from memexqa.search.written import find_words, keep_phrase, modalities_of
 from vqe.calibration import SHOWN, SURE
@@ -39,14 +42,15 @@ FILED_UNDER_PLACE = 0.8  # the probability that a photo was taken where its albu
 class Searcher:
     """Keeps what is derived from the catalog for as long as the catalog stays the same."""
 
-    def __init__(self, store: Store, model: Model) -> None:
+    def __init__(self, store: Store, model: Model, originals: Originals) -> None:
+        self._originals = originals
         self._store, self._model, self._indexes = store, model, Indexes(store, model)
         self._kept: dict[str, tuple[object, Any]] = {}
 
     @contextmanager
     def view(self) -> Iterator["View"]:
         with self._store.database.reading() as connection:
-            yield View(connection, self._indexes.snapshot(connection), self._model, self._kept)
+            yield View(connection, self._indexes.snapshot(connection), self._model, self._originals, self._kept)
 
 
 @dataclass
@@ -54,6 +58,7 @@ class View:
     connection: Connection
     snapshot: Snapshot
     model: Model
+    originals: Originals
     _kept: dict[str, tuple[object, Any]]
     today: date = field(default_factory=date.today)
 
@@ -96,6 +101,10 @@ class View:
                 # Squared, so that what a search for the thing would show is gone from a search against it.
                 absent = np.where(within, (1 - inner.probability) ** 2, 0)
                 return Matches(within, absent, np.log(np.maximum(absent, 1e-6)))
+            case plan.Content(modality="speech" | "sound" | "print"):
+                return match_recorded(self.connection, self.snapshot, node, within)
+            case plan.Timed():
+                return match_timed(self, node, lambda part, among: self._run(part, among, 0), within)
             case plan.Content():
                 return match_content(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
             case plan.Like():

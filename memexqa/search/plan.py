@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ingest.record import Kind, Position
 
-Modality = Literal["any", "visual", "text", "caption", "tag"]
+Modality = Literal["any", "visual", "text", "caption", "tag", "speech", "sound", "print"]
 Order = Literal["first", "last"]
 
 
@@ -30,6 +30,14 @@ class Like(Node, frozen=True):
     """Items that look like some examples, whose mean unit vector this is."""
 
     vector: tuple[float, ...]
+
+
+class Timed(Node, frozen=True):
+    """Videos in which `first` ends before `second` starts or, given `window_seconds`, comes that close to it."""
+
+    first: "Filter"
+    second: "Filter"
+    window_seconds: float | None = None
 
 
 class During(Node, frozen=True):
@@ -101,7 +109,20 @@ class AnyOf(Node, frozen=True):
 
 
 Filter = (
-    Content | Like | During | InPlace | Labelled | OfKind | Favourite | Away | AtHome | Around | Not | AllOf | AnyOf
+    Content
+    | Like
+    | Timed
+    | During
+    | InPlace
+    | Labelled
+    | OfKind
+    | Favourite
+    | Away
+    | AtHome
+    | Around
+    | Not
+    | AllOf
+    | AnyOf
 )
 EVERYTHING = AllOf()
 
@@ -132,7 +153,7 @@ def conjuncts(node: Filter) -> tuple[Filter, ...]:
 
 def ranks(node: Filter) -> bool:
     """Whether it is a matter of degree, rather than a condition that the catalog decides."""
-    return any(isinstance(leaf, Content | Like) for leaf in leaves(node))
+    return any(isinstance(leaf, Content | Like | Timed) for leaf in leaves(node))
 
 
 def leaves(node: Filter) -> Iterator[Filter]:

@@ -4,7 +4,8 @@ from apiflask import APIBlueprint
 from flask import Response, jsonify
 from pydantic import BaseModel, Field
 
-from memexqa.replies import Answer, SearchReply
+from memexqa.replies.answers import Answer
+from memexqa.replies.searching import SearchReply
 from server.api.inputs import Body, Text
 from server.context import library
 from server.limits import RESULTS

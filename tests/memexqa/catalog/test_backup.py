@@ -26,7 +26,7 @@ def test_a_backup_made_while_indexing_restores_and_carries_on(library, photos, t
 
     def back_up_midway(left):
         if 0 < left < 12 and not backup.exists():
-            with library._database.writing() as connection:  # another writer is in the middle of a transaction
+            with library._core.database.writing() as connection:  # another writer is in the middle of a transaction
                 connection.exec_driver_sql("DELETE FROM listings")
                 library.backup(backup)
                 connection.rollback()

@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 from memexqa import Library
 from memexqa.catalog.database import Database
-from memexqa.catalog.schema import metadata
+from memexqa.catalog.schema.whole import metadata
 from memexqa.catalog.upgrade import MIGRATIONS, known_formats, upgrade
 from memexqa.errors import Unavailable
 from tests.memexqa.indexing.scenes import found
@@ -46,7 +46,7 @@ def with_migration(tmp_path, body):
 
 
 def test_the_migrations_make_the_schema(library):
-    with library._database.reading() as connection:
+    with library._core.database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"compare_type": True})
         assert compare_metadata(context, metadata) == []
         assert connection.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
@@ -66,7 +66,7 @@ def test_a_library_of_each_format_opens_whole(stand_in, tmp_path, version):
         records = json.loads(json.dumps(list(library.export()), default=str))
         for old in expected:  # a later format may say more, and never less
             assert any(old.items() <= new.items() for new in records), old
-        with library._database.reading() as connection:
+        with library._core.database.reading() as connection:
             for name in before.keys() & metadata.tables.keys():
                 assert len(connection.execute(select(metadata.tables[name])).all()) >= len(before[name])
 

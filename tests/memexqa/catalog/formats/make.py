@@ -50,7 +50,7 @@ def fill(library, photos):
 
     # Left as by an indexer that was stopped. A real refinement would take hundreds of photos.
     library.add(photos, wait=False)
-    with library._database.writing() as connection:
+    with library._core.database.writing() as connection:
         work.enqueue(connection, Stage.ASSEMBLE, {library._listing(library.item_at(red).id).hash: 0})
         vector = Colours().text_encoder().encode("yellow").astype("<f4").tobytes()
         connection.execute(insert(refinements).values(concept="banana", bank="colours", vector=vector))

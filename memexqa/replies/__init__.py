@@ -2,12 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
 
 from ingest.record import Kind, Place
-
-AnswerKind = Literal["show", "when", "where", "who", "count", "duration", "yes_no", "what"]
-AnswerValue = bool | int | date | str | list[str] | None
 
 
 @dataclass(frozen=True)
@@ -34,33 +30,6 @@ class Item:
     favourite: bool
     hidden: bool
     concepts: dict[str, float]
-
-
-@dataclass(frozen=True)
-class Result(Item):
-    score: float
-    moment: float | None  # seconds into a video
-
-
-@dataclass(frozen=True)
-class SearchReply:
-    query: str
-    total: int
-    took_ms: float
-    results: list[Result]
-
-
-@dataclass(frozen=True)
-class Answer:
-    question: str
-    kind: AnswerKind
-    value: AnswerValue
-    text: str
-    confidence: float
-    evidence: list[Item]
-    unread: int  # files that indexing has not reached, and that could change the answer
-    took_ms: float
-    conversation: str | None = None
 
 
 @dataclass(frozen=True)

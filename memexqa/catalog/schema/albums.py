@@ -1,0 +1,1 @@
+"""The albums that the owner saved."""

@@ -1,0 +1,1 @@
+"""Faces, their groups, and the people whom the owner named."""

@@ -1,0 +1,1 @@
+"""What phones need: pairing and unfinished uploads."""

@@ -1,0 +1,1 @@
+"""Conversations, and what the owner asked to be remembered."""

@@ -1,0 +1,5 @@
+"""Commands for faces and their names."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

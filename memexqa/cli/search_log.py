@@ -1,0 +1,5 @@
+"""Commands for the search log, and for learning from it."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,215 @@
+"""`Library`, the Python API. The command line and the server are fronts to it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from ingest import places
+from ingest.record import Passage
+from memexqa.catalog import backup, lessons, listing, work
+from memexqa.catalog.access import Access
+from memexqa.catalog.database import chunks
+from memexqa.catalog.passages import read_passages
+from memexqa.catalog.settings import read_setting
+from memexqa.catalog.store import Store
+from memexqa.errors import NotFound
+from memexqa.indexing import corrections, folders, indexer, uploads
+from memexqa.indexing.folders import StrPath
+from memexqa.indexing.timeline import Timeline
+from memexqa.indexing.watching import background_indexer
+from memexqa.library.albums import Albums
+from memexqa.library.asking import Asking
+from memexqa.library.browsing import Browsing
+from memexqa.library.core import Core, checked
+from memexqa.library.people import People
+from memexqa.library.search_log import SearchLog
+from memexqa.library.searching import Searching
+from memexqa.locations import SAMPLE_MARK, default_library
+from memexqa.replies import Changes, Home, Item, Lesson, Status
+from memexqa.search.examples import read_examples
+from memexqa.search.learned import with_lessons
+from vqe.models import Model, default_model
+
+UPLOAD_WAIT_SECONDS = 600
+
+
+class Library(Searching, Asking):
+    """One owner's photos and videos. Many threads and processes may use the same library at once.
+
+    `path` defaults to MEMEXQA_LIBRARY, then to the user's data folder. It is created, or upgraded, if need be.
+    """
+
+    def __init__(self, path: StrPath | None = None, *, model: Model | None = None) -> None:
+        self._core = Core(Store(Path(path) if path else default_library()), model or default_model())
+        self._watched = False
+        self.path = self._core.store.path
+        self.access = Access(self._core.database)
+        self.albums = Albums(self._core)
+        self.browse = Browsing(self._core)
+        self.people = People(self._core)
+        self.search_log = SearchLog(self._core)
+
+    def close(self) -> None:
+        self._core.originals.close()
+        self._core.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Folders
+
+    def add(
+        self, *paths: StrPath, quick: bool = False, wait: bool = True, progress: Callable[[int], None] = lambda _: None
+    ) -> None:
+        """Indexes the folders, telling `progress` how many files are left. Without `wait`, only queues them.
+
+        `quick` stops as soon as everything is searchable.
+        """
+        with self._core.database.writing() as connection:
+            folders.follow_uploads(self._core.store, connection)
+            folders.add_folders(connection, paths)
+        if wait:
+            indexer.index(self._core.store, self._core.model, progress, quick)
+            places.prepare()  # else the first search would wait for them
+
+    def remove(self, path: StrPath) -> None:
+        """Forgets a folder, and touches no file in it."""
+        with indexer.pause(self._core.store), self._core.database.writing() as connection:
+            folders.remove_folder(self._core.store, connection, path)
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Meanwhile another process indexes what is queued, and follows the folders as they change."""
+        with background_indexer(self.path):
+            self._watched = True
+            try:
+                yield
+            finally:
+                self._watched = False
+
+    def upload(self, name: str, stream: BinaryIO) -> tuple[Item, bool]:
+        """Stores a file and runs its first pass. Returns its item, and whether the file was new."""
+        content_hash, path = uploads.receive(self._core.store, name, stream)
+        if path and not self._watched:
+            indexer.index(self._core.store, self._core.model, quick=True)
+        with uploads.when_read(self._core.store, content_hash, path, UPLOAD_WAIT_SECONDS) as (connection, item_id):
+            return self._core.item(connection, item_id), path is not None
+
+    def status(self) -> Status:
+        with self._core.database.reading() as connection:
+            return Status(
+                items=listing.count_items(connection),
+                pending=work.count_unread(connection),
+                indexing=work.has_work(connection) and (self._watched or indexer.is_running(self._core.store)),
+                problem=read_setting(connection, "problem"),
+                sample=(self.path / SAMPLE_MARK).exists(),
+                folders=folders.read_folders(connection),
+                skipped=folders.read_skipped(connection),
+            )
+
+    # Items
+
+    def items(self) -> Iterator[Item]:
+        """Every item that is not hidden, newest first."""
+        with self._core.database.reading() as connection:
+            for some in chunks(listing.all_items(connection, hidden=False), 1000):
+                yield from with_lessons(connection, self._core.model, some)
+
+    def hidden(self) -> list[Item]:
+        with self._core.database.reading() as connection:
+            return list(listing.all_items(connection, hidden=True))
+
+    def item(self, item_id: str) -> Item:
+        with self._core.database.reading() as connection:
+            return self._core.item(connection, listing.find_listing(connection, item_id).item_id)
+
+    def item_at(self, path: StrPath) -> Item:
+        """The item that a file belongs to."""
+        with self._core.database.reading() as connection:
+            return self._core.item(connection, folders.item_at(connection, path))
+
+    def thumbnail(self, item_id: str) -> bytes:
+        return self._core.originals.thumbnail(self._core.listing(item_id))
+
+    def preview(self, item_id: str) -> bytes:
+        return self._core.originals.preview(self._core.listing(item_id))
+
+    def original(self, item_id: str) -> tuple[Path, str]:
+        """The main file, and its media type."""
+        found = self._core.listing(item_id)
+        return self._core.originals.path(found), found.media_type
+
+    def passages(self, item_id: str) -> list[Passage]:
+        """What is printed, said and heard in an item, in the order of time."""
+        with self._core.database.reading() as connection:
+            number = listing.find_listing(connection, item_id).item_id
+            return read_passages(connection, [number])[number]
+
+    def changes(self, since: int = 0, limit: int = 500) -> Changes:
+        with self._core.database.reading() as connection:
+            return listing.read_changes(connection, since, limit)
+
+    # What the owner knows better
+
+    def correct(self, item_id: str, **fields: Any) -> Item:
+        """Sets `taken_at`, `place`, `description` or `hidden`. None withdraws a correction."""
+        with self._core.database.writing() as connection:
+            return self._core.item(connection, corrections.correct(connection, item_id, fields))
+
+    def teach(self, name: str, files: Sequence[StrPath] = (), *, items: Sequence[str] = ()) -> Lesson:
+        """Learns `name` from example files, or the ids of items, replacing a lesson of that name."""
+        from memexqa.search.teaching import teach
+
+        with self._core.view() as view:
+            examples = read_examples(view.connection, self._core.model, self._core.originals, files, items)
+            return teach(self._core.store, view, checked(name, "name"), examples)
+
+    def reject(self, concept: str, item_id: str) -> Lesson:
+        """Says "not this" of a result for any concept, taught or not."""
+        from memexqa.search.teaching import reject
+
+        with self._core.view() as view:
+            return reject(self._core.store, view, checked(concept, "concept"), item_id)
+
+    def lessons(self) -> list[Lesson]:
+        with self._core.database.reading() as connection:
+            return lessons.list_lessons(connection)
+
+    def forget(self, name: str) -> None:
+        """Drops a lesson, with its examples and rejections."""
+        concept = lessons.concept_key(checked(name, "name"), self._core.model.bank().vocabulary)
+        with self._core.database.writing() as connection:
+            if not lessons.forget_lesson(connection, concept):
+                raise NotFound(f"There is no lesson called {name!r}.")
+
+    def homes(self) -> list[Home]:
+        with self._core.database.reading() as connection:
+            return [residence.home for residence in Timeline.read(connection).residences]
+
+    def set_home(self, city: str | None, since: date | None = None) -> list[Home]:
+        """Home is `city` from `since`, or from the beginning. No city withdraws what was set for that date."""
+        with self._core.database.writing() as connection:
+            corrections.set_home(connection, city, since)
+        return self.homes()
+
+    # The owner's data
+
+    def backup(self, destination: StrPath) -> None:
+        backup.backup(self._core.store, Path(destination))
+
+    @staticmethod
+    def restore(source: StrPath, path: StrPath | None = None) -> Path | None:
+        """Replaces the library at `path`, which must not be open. Returns where the old one is set aside."""
+        return backup.restore(Path(source), Path(folders.real(path or default_library())))
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Every item, and all that the owner gave, as plain records."""
+        from memexqa.catalog.export import export
+
+        with self._core.database.reading() as connection:
+            yield from export(connection)
