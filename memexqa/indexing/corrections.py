@@ -1,7 +1,7 @@
 """What the owner puts right. It outranks the files, and is kept by item, so it survives moves and re-indexing."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import date, datetime
 from typing import Any
@@ -12,7 +12,7 @@ from ingest import places
 from ingest.dates import is_possible_year
 from ingest.record import Place, Position
 from memexqa.catalog import identity
-from memexqa.catalog.listing import find_listing
+from memexqa.catalog.listing import find_listings
 from memexqa.catalog.schema import homes
 from memexqa.errors import BadInput, NotFound
 from memexqa.indexing.assembly import assemble
@@ -22,15 +22,21 @@ _POSITION = re.compile(r"\s*([-+]?\d+(?:\.\d+)?)\s*[,;\s]\s*([-+]?\d+(?:\.\d+)?)
 
 
 def correct(connection: Connection, uid: str, fields: Mapping[str, Any]) -> int:
-    """Returns the item's row id. A value of None withdraws that field's correction."""
+    return correct_many(connection, [uid], fields)[0]
+
+
+def correct_many(connection: Connection, uids: Sequence[str], fields: Mapping[str, Any]) -> list[int]:
+    """Returns the items' row ids. A value of None withdraws that field's correction."""
     readers = {"taken_at": _moment, "place": _place, "description": _caption, "hidden": _flag}
     if unknown := fields.keys() - readers.keys():
         raise BadInput(f"{min(unknown)!r} cannot be corrected; {', '.join(readers)} can.")
-    listing = find_listing(connection, uid)
-    for field, value in fields.items():
-        identity.write_correction(connection, listing.item_id, field, None if value is None else readers[field](value))
-    assemble(connection, [listing.hash])
-    return find_listing(connection, uid).item_id
+    found = find_listings(connection, uids)
+    values = {field: None if value is None else readers[field](value) for field, value in fields.items()}
+    for listing in found:
+        for field, value in values.items():
+            identity.write_correction(connection, listing.item_id, field, value)
+    assemble(connection, [listing.hash for listing in found])
+    return [listing.item_id for listing in find_listings(connection, uids)]
 
 
 def set_home(connection: Connection, city: str | None, since: date | None) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, delete, insert, select
 from ingest.dates import localise
 from ingest.describe import describe
 from ingest.record import Place, Source
+from memexqa.catalog.albums import saved_albums
 from memexqa.catalog.columns import lies_in
 from memexqa.catalog.database import chunks, execute_many, rows_in
 from memexqa.catalog.identity import read_corrections
@@ -67,7 +68,7 @@ def _listing(shot: Sequence[Source], corrected: Mapping[str, Any], roots: list[s
         "description": corrected.get("description", said.description) or None,
         "tags": list(said.tags),
         "people": list(said.people),
-        "albums": list(said.albums),
+        "albums": [*said.albums, *saved_albums(corrected)],
         "folders": list(dict.fromkeys(name for source in shot for name in _folder_names(source.path, roots))),
         "favourite": said.favourite,
         "hidden": corrected.get("hidden", False),
