@@ -1,19 +1,23 @@
-import * as api from "./api.js";
-import { startChat } from "./chat.js";
-import { byId } from "./dom.js";
-import { signIn } from "./sign-in.js";
-import { watchStatus } from "./status.js";
-import { updateWelcome } from "./welcome.js";
+import { startProgress } from "./core/progress.js";
+import { drawFrame } from "./shell/frame.js";
+import { startRouter } from "./shell/router.js";
+import { signIn } from "./shell/sign-in.js";
+import { failure } from "./ui/states.js";
+import { toast } from "./ui/toast.js";
 
-async function start() {
-  await signIn();
-  byId("app").hidden = false;
-  byId("sign-out").onclick = () => api.signOut().finally(() => location.reload());
-  const ask = startChat();
-  watchStatus((status) => updateWelcome(status, ask));
-}
-
-start().catch((error) => {
-  console.error(error);
-  byId("unreachable").hidden = false;
+// An action that fails, and has no better place to say so, says it here.
+addEventListener("unhandledrejection", (event) => {
+  if (!("status" in Object(event.reason))) return;
+  event.preventDefault();
+  toast(event.reason.message);
 });
+
+try {
+  await signIn();
+  startRouter(drawFrame());
+  startProgress();
+  // Browsers refuse a worker on an address whose certificate they do not trust. The app works without one.
+  navigator.serviceWorker?.register("/sw.js").catch(() => {});
+} catch (error) {
+  document.body.replaceChildren(failure(error, () => location.reload()));
+}
