@@ -2,35 +2,54 @@
 
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import get_args
 
 from memexqa.errors import BadInput
 from memexqa.indexing.folders import StrPath
 from memexqa.library.core import Core, checked, since
-from memexqa.replies.searching import SearchReply
-from memexqa.search.examples import read_examples
-
-if TYPE_CHECKING:
-    pass
+from memexqa.library.search_log import SearchLog
+from memexqa.replies.searching import Order, SearchReply
+from memexqa.search.examples import read_frames
 
 
 class Searching:
     _core: Core
+    search_log: SearchLog
 
     def search(
-        self, query: str = "", *, limit: int = 50, cutoff: bool = True, like: Sequence[StrPath] = ()
+        self,
+        query: str = "",
+        *,
+        limit: int = 50,
+        offset: int = 0,
+        cutoff: bool = True,
+        order: Order = "relevance",
+        like: Sequence[StrPath] = (),
+        like_items: Sequence[str] = (),
+        why: bool = False,
+        record: bool = True,
     ) -> SearchReply:
-        """Items that match, best first. Without `cutoff`, all that pass the query's conditions are ranked."""
-        from memexqa.search.retrieval import search
+        """Items that match, best or newest first. Without `cutoff`, all that pass the query's conditions are ranked.
 
-        started, text = time.perf_counter(), checked(query, "query", may_be_empty=bool(like))
-        if limit < 0:
-            raise BadInput("A limit cannot be negative.")
+        `like` are photos or videos from anywhere, and `like_items` the ids of items, which results should resemble.
+        `why` adds the reasons. With `record`, a search by words alone goes into the search log, at its first page.
+        """
+        from memexqa.search.retrieval import Request, search
+
+        by_example = bool(like or like_items)
+        started, text = time.perf_counter(), checked(query, "query", may_be_empty=by_example)
+        if limit < 0 or offset < 0:
+            raise BadInput("A limit or an offset cannot be negative.")
+        if order not in get_args(Order):
+            raise BadInput(f"The order is relevance or date, not {order!r}.")
         with self._core.view() as view:
-            examples = read_examples(view.connection, self._core.model, self._core.originals, like) if like else []
-            total, results = search(view, text, limit, cutoff, examples)
-        return SearchReply(query, total, since(started), results)
+            examples = read_frames(view.connection, view.model, view.originals, like, like_items) if by_example else []
+            reply = search(view, Request(text, examples, slice(offset, offset + limit), cutoff, order, why))
+        if hasattr(self.search_log, "record") and record and not (offset or by_example):
+            self.search_log.record(text, reply.total)
+        return replace(reply, query=query, took_ms=since(started))
 
     def warm_up(self) -> None:
         """Loads what searching needs, so that the first question is as quick as the rest."""
-        self.search("a first warm search", limit=0)
+        self.search("a first warm search of this library", limit=0, record=False)

@@ -1,27 +1,53 @@
-"""Matches content against what pictures show, what their words say, and what the owner taught."""
+"""Matches content against what pictures show, what their words say, and what the owner taught.
+
+Calibrated evidence gives the probability, and so decides what is a match. The fusion of all evidence orders them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from memexqa.catalog import lessons
-from memexqa.search.learned import Learned, learned_in
+from memexqa.indexing.derived.snapshot import Snapshot
+from memexqa.indexing.derived.terms import MODALITIES
+from memexqa.search.fusion import Signal, fitted, fuse
 from memexqa.search.matches import Matches
+from memexqa.search.meaning import Meaning
 from memexqa.search.plan import Content, Like
+from memexqa.search.ranking import bm25
+from memexqa.search.recorded import recorded_evidence
 from memexqa.search.seen import UNSEEN, Pictures
 from memexqa.search.written import find_words, keep_phrase, modalities_of
 from vqe.calibration import logit, sigmoid
-from vqe.models import Model
-from vqe.words import stems
+from vqe.queries import Concept
 
 WRITTEN = 0.85  # the probability that an item is about what its own words say
-WORDS_BONUS = 1.0  # log-odds between the best LM-JM score and none
 CERTAIN = 14.0  # the log-odds of the owner's own example
 LIKE_FROM, LIKE_STEEPNESS = 0.7, 25  # the cosine at which two pictures are as likely alike as not
 LIKE_MOST = 1000
 
 
-def direction_of(model: Model, text: str) -> np.ndarray:
-    concept = model.bank().vocabulary.find(text)
-    return model.text_encoder().encode(text) if concept is None else model.bank().detectors[concept]
+@dataclass
+class Evidence:
+    """Arrays are indexed by item id."""
+
+    meaning: Meaning
+    odds: np.ndarray  # log-odds from the picture alone
+    signals: dict[Signal, np.ndarray] = field(default_factory=dict)
+    chances: dict[str, np.ndarray] = field(default_factory=dict)  # probabilities from other sources, by their names
+
+    def combined(self) -> np.ndarray:
+        """Any one source is enough: the chances that each is wrong are multiplied."""
+        odds = self.odds.copy()
+        for chance in self.chances.values():
+            ids = np.flatnonzero(chance)
+            odds[ids] = np.maximum(odds[ids], logit(1 - (1 - chance[ids]) * sigmoid(-odds[ids])))
+        return odds
+
+
+def direction_of(model, text):  # type: ignore[no-untyped-def]
+    return model.text_encoder().encode(text)
 
 
 def match_like(pictures: Pictures, node: Like) -> Matches:
@@ -32,39 +58,68 @@ def match_like(pictures: Pictures, node: Like) -> Matches:
 
 
 def match_content(pictures: Pictures, node: Content) -> Matches:
-    connection, within = pictures.connection, pictures.within
-    concept = lessons.concept_key(node.text, pictures.model.bank().vocabulary)
-    lesson = lessons.read_lesson(connection, concept)
-    odds, bonus = pictures.unseen(), np.zeros(len(within), np.float32)
-    if node.modality in ("any", "visual") and within.any():
-        odds, bonus = _seen(pictures, node.text, learned_in(lesson, pictures.model))
-    if modalities := modalities_of(node.modality):
-        holders, closeness = find_words(pictures.snapshot, node.text, modalities)
-        if node.phrase:
-            holders = keep_phrase(connection, holders & within, node.text, modalities)
-        # Either kind of evidence is enough: the chances that each is wrong are multiplied.
-        odds[holders] = np.maximum(odds[holders], logit(1 - (1 - WRITTEN) * sigmoid(-odds[holders])))
-        bonus += WORDS_BONUS * closeness
-    if lesson and node.modality in ("any", "visual"):
-        odds[list(lessons.example_items(connection, concept))] = CERTAIN
-        odds[list(lessons.rejected_items(connection, concept))] = UNSEEN
+    evidence, within = gather(pictures, node), pictures.within
+    meaning, odds = evidence.meaning, evidence.combined()
+    if node.modality in ("any", "visual") and (lesson := meaning.lesson):
+        odds[list(lessons.example_items(pictures.connection, lesson.concept))] = CERTAIN
+        odds[list(lessons.rejected_items(pictures.connection, lesson.concept))] = UNSEEN
     probability = sigmoid(odds) * within
     if node.scores:
         low, high = node.scores
         within = within & (probability >= low) & (probability <= high)
         probability = within.astype(np.float32)
-    return Matches(within, probability, node.weight * (odds + bonus))
+    return Matches(within, probability, node.weight * fuse(odds, evidence.signals, fitted().weights[meaning.kind]))
 
 
-def _seen(pictures: Pictures, text: str, learned: Learned) -> tuple[np.ndarray, np.ndarray]:
-    model, bonus = pictures.model, np.zeros(len(pictures.within), np.float32)
-    if learned.taught:
-        return pictures.taught(np.array(learned.taught.vector, np.float32), learned.taught.scores), bonus
-    vector, words = direction_of(model, text), max(len(stems(text)), 1)
-    if (concept := model.bank().vocabulary.find(text)) is None:
-        odds = pictures.described(vector, words)
+def gather(pictures: Pictures, node: Content) -> Evidence:
+    connection, snapshot, within = pictures.connection, pictures.snapshot, pictures.within
+    evidence = Evidence(meaning := Meaning(connection, snapshot, pictures.model, node), pictures.unseen())
+    if not within.any():
+        return evidence
+    if node.modality in ("any", "visual"):
+        _look(pictures, evidence)
+    if modalities := modalities_of(node.modality):
+        holders, evidence.signals["written"] = find_written(pictures, meaning, modalities)
+        evidence.chances["written"] = holders * np.float32(WRITTEN)
+    if node.modality in ("any", "text"):
+        evidence.chances |= recorded_evidence(connection, snapshot, meaning.spelled.text, within)
+    return evidence
+
+
+def find_written(pictures: Pictures, meaning: Meaning, modalities: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """As `find_words`. A word in another language finds its translation too."""
+    spellings = dict.fromkeys([meaning.spelled.text, meaning.text])
+    each, closeness = zip(*(find_words(pictures.snapshot, text, modalities) for text in spellings), strict=True)
+    holders = np.any(each, axis=0) & pictures.within
+    if meaning.node.phrase:
+        holders = keep_phrase(pictures.connection, holders, meaning.text, modalities)
+    return holders, np.max(closeness, axis=0).astype(np.float32)
+
+
+def _look(pictures: Pictures, evidence: Evidence) -> None:
+    meaning, signals = evidence.meaning, evidence.signals
+    if taught := meaning.learned.taught:
+        evidence.odds = pictures.taught(meaning.direction, taught.scores)
+        return
+    signals["named"] = _prominence(pictures.snapshot, meaning.concepts.named)
+    signals["learned"] = _prominence(pictures.snapshot, meaning.concepts.learned)
+    if (concept := meaning.spelled.concept) is None:
+        evidence.odds = pictures.described(meaning.vector, meaning.length, signals["named"] + signals["learned"])
     else:
-        (odds, bonus), words = pictures.tagged(concept), 1
-    if learned.nudged:
-        pictures.lower(odds, vector, np.array(learned.nudged, np.float32), words)
-    return odds, bonus
+        evidence.odds = pictures.tagged(concept)
+    if meaning.kind == "description":
+        signals["adapted"] = pictures.adapted(evidence.odds, meaning.vector, meaning.length)
+    if nudged := meaning.learned.nudged:
+        pictures.lower(evidence.odds, meaning.vector, np.array(nudged, np.float32), meaning.length)
+
+
+def _prominence(snapshot: Snapshot, concepts: Sequence[Concept]) -> np.ndarray:
+    """The weighted sum of the concepts' BM25 scores, scaled to 0..1. A picture of little else scores highest."""
+    total, column = np.zeros(len(snapshot.visible), np.float32), MODALITIES.index("visual")
+    mean_length = snapshot.total_lengths[column] / snapshot.count
+    for concept in concepts:
+        ids, scores = snapshot.postings("visual", concept.name)
+        total[ids] += concept.weight * bm25(
+            scores, snapshot.lengths[ids, column], mean_length, len(ids), snapshot.count
+        )
+    return total / max(float(total.max()), 1e-9)

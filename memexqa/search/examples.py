@@ -4,8 +4,10 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 from sqlalchemy import Connection, select
 
+from memexqa.catalog.key_frames import frames_of
 from memexqa.catalog.lessons import Example
 from memexqa.catalog.listing import find_listing
 from memexqa.catalog.schema import embeddings
@@ -13,9 +15,10 @@ from memexqa.errors import BadInput
 from memexqa.indexing.hashing import hash_file
 from memexqa.indexing.originals import Originals
 from vqe.models import Model
-from vqe.vectors import REGIONS, WHOLE, pack
+from vqe.vectors import REGIONS, WHOLE, pack, unpack
 
 MOST_EXAMPLES = 100
+MOST_FRAMES = 8  # of each
 
 
 def read_examples(
@@ -45,6 +48,22 @@ def read_examples(
         vectors[row.hash][row.part] = row.vectors
     with ThreadPoolExecutor(4) as threads:
         return list(threads.map(example, vectors, vectors.values()))
+
+
+def read_frames(
+    connection: Connection,
+    model: Model,
+    originals: Originals,
+    paths: Sequence[str | os.PathLike[str]],
+    item_ids: Sequence[str],
+) -> list[np.ndarray]:
+    """[frames, parts, width] for each example. A video that the library holds has its key frames beside its poster."""
+    frames = []
+    for example in read_examples(connection, model, originals, paths, item_ids):
+        pictures = [example, *frames_of(connection, example.hash, model.id)]
+        pictures = pictures[:: -(-len(pictures) // MOST_FRAMES)]
+        frames.append(unpack([each.whole for each in pictures], [each.regions for each in pictures]))
+    return frames
 
 
 def _hash(path: str | os.PathLike[str]) -> str:

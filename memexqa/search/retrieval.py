@@ -1,30 +1,93 @@
 """From a query to ranked items."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from memexqa.catalog.lessons import Example
-from memexqa.replies.searching import Result
+from memexqa.replies.searching import Order, Result, SearchReply, Why
 from memexqa.search import plan
+from memexqa.search.alike import likeness, match_alike, seen_in
 from memexqa.search.executor import View
+from memexqa.search.fusion import fitted
 from memexqa.search.language import read_search
+from memexqa.search.matches import Matches
+from memexqa.search.meaning import Meaning
 from memexqa.search.moments import find_moments
-from vqe.calibration import SHOWN
-from vqe.vectors import unpack_wholes
+from memexqa.search.reranking import POOL, Reranking
+from memexqa.search.why import asked_for, explain, in_words
+from vqe.calibration import SHOWN, sigmoid
 
 
-def search(
-    view: View, query: str, limit: int, cutoff: bool, examples: Sequence[Example] = ()
-) -> tuple[int, list[Result]]:
-    """How many items match, and the best `limit`."""
-    parts = [read_search(query, view.names, view.today)] if query else []
-    if examples:
-        mean = unpack_wholes([example.whole for example in examples]).mean(axis=0)
-        parts.append(plan.Like(tuple((mean / np.linalg.norm(mean)).tolist())))
-    wanted = plan.all_of(parts)
-    matches = view.run(wanted, depth=0 if cutoff else limit)
-    ids = view.best_first(matches, matches.probability >= SHOWN if cutoff else matches.passes)
-    best = ids[:limit]
-    scored = zip(view.items(best), matches.probability[best].tolist(), find_moments(view, wanted, best), strict=True)
-    return len(ids), [Result(**vars(item), score=round(score, 4), moment=moment) for item, score, moment in scored]
+@dataclass(frozen=True)
+class Request:
+    query: str
+    examples: Sequence[np.ndarray]  # each [frames, parts, width]
+    page: slice
+    cutoff: bool
+    order: Order
+    why: bool
+
+
+def search(view: View, request: Request) -> SearchReply:
+    """The reply's time is left for the caller to fill in."""
+    wanted = read_search(request.query, view.names, view.today) if request.query else plan.EVERYTHING
+    examples, depth = request.examples, 0 if request.cutoff else max(request.page.stop, POOL)
+    matches = match_alike(view, wanted, examples, depth) if examples else view.run(wanted, depth)
+    ids = view.best_first(matches, matches.probability >= SHOWN if request.cutoff else matches.passes)
+    reranking = None
+    if request.order == "date":
+        ids = ids[np.argsort(-view.snapshot.taken[ids], kind="stable")]
+    elif request.page.start < min(request.page.stop, POOL):
+        ids, reranking = _reranked(view, wanted, bool(examples), matches, ids)
+    page, whole = ids[request.page], plan.all_of([wanted, likeness(examples)]) if examples else wanted
+    reasons = _reasons(view, whole, page, reranking) if request.why else [None] * len(page)
+    found = zip(
+        view.items(page), matches.probability[page].tolist(), find_moments(view, whole, page), reasons, strict=True
+    )
+    meanings = {
+        leaf: Meaning(view.connection, view.snapshot, view.model, leaf)
+        for leaf in plan.leaves(wanted)
+        if isinstance(leaf, plan.Content) and leaf.modality not in ("speech", "sound", "print")
+    }
+    why = None
+    if request.why:
+        seen = [meanings[leaf] for leaf in asked_for(wanted) if leaf in meanings and leaf.modality in ("any", "visual")]
+        concepts = {name: round(weight, 2) for meaning in seen for name, weight in meaning.concept_weights.items()}
+        why = Why([in_words(part) for part in plan.conjuncts(whole)], concepts, reranking is not None)
+    return SearchReply(
+        request.query,
+        total=len(ids),
+        took_ms=0,
+        results=[Result(**vars(item), score=round(score, 4), moment=at, why=gave) for item, score, at, gave in found],
+        corrected={typed: read for each in meanings.values() for typed, read in each.spelled.corrected.items()},
+        why=why,
+    )
+
+
+def _reranked(
+    view: View, wanted: plan.Filter, by_example: bool, matches: Matches, ids: np.ndarray
+) -> tuple[np.ndarray, Reranking | None]:
+    """Only a search for one thing, as the results of "cat OR dog" are not meant to resemble each other.
+
+    What the owner taught or corrected stays in the order that they gave it.
+    """
+    words = seen_in(view, wanted)
+    if not by_example and (len(words) != 1 or words[0].lesson):
+        return ids, None
+    if not (weight := fitted().reranking["examples" if by_example else words[0].kind]):
+        return ids, None
+    reranking = Reranking.learn(view, matches, ids, words[0].concept_weights if words else {})
+    return (reranking.reorder(matches, ids, weight * reranking.spar) if reranking else ids), reranking
+
+
+def _reasons(
+    view: View, wanted: plan.Filter, ids: np.ndarray, reranking: Reranking | None
+) -> Sequence[dict[str, float] | None]:
+    more = {}
+    if like := next((part for part in plan.conjuncts(wanted) if isinstance(part, plan.Like)), None):
+        more["examples"] = view.run(like).probability
+    if reranking:
+        more["reranking"] = np.zeros(len(view.snapshot.visible))
+        more["reranking"][reranking.ids] = sigmoid(2 * reranking.spar)
+    return explain(view, wanted, ids, more)

@@ -7,18 +7,19 @@ from functools import partial
 import numpy as np
 from sqlalchemy import Connection
 
-from memexqa.catalog.vectors import read_vectors
+from memexqa.catalog.vectors import StoredVectors, read_vectors
 from memexqa.indexing.derived.snapshot import Snapshot
-from memexqa.indexing.derived.terms import MODALITIES
-from memexqa.search.ranking import bm25
+from vqe.adapter import shipped_adapter
+from vqe.bank import margins
 from vqe.calibration import SHOWN, library_shift, logit, sigmoid
 from vqe.models import Model
-from vqe.vectors import project
+from vqe.vectors import project, unpack_wholes
 
 UNSEEN = -1000.0  # the log-odds of an item that was not worth scoring
 SHORTLIST = 256  # the nearest whole pictures, whose regions are then scored
 LONGEST_SHORTLIST = 16_384
-PROMINENCE = 0.3  # log-odds between the highest BM25 score and none
+HINTED = 32
+ADAPTED = 24
 
 Scale = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from pictures' cosines and backgrounds to log-odds
 
@@ -36,26 +37,23 @@ class Pictures:
     def unseen(self) -> np.ndarray:
         return np.full(len(self.within), UNSEEN, np.float32)
 
-    def tagged(self, concept: int) -> tuple[np.ndarray, np.ndarray]:
-        """The scores of a concept of the bank, and a bonus that ranks a picture of little else higher."""
-        snapshot, bank = self.snapshot, self.model.bank()
+    def tagged(self, concept: int) -> np.ndarray:
+        """The scores of a concept of the bank."""
+        snapshot, bank, odds = self.snapshot, self.model.bank(), self.unseen()
         ids, scores = snapshot.postings("visual", bank.vocabulary.names[concept])
-        odds, bonus = self.unseen(), np.zeros(len(self.within), np.float32)
         if (missing := self.depth - int(self.within[ids].sum())) > 0:
             untagged = self.within.copy()
             untagged[ids] = False
             rest, _ = snapshot.nearest(bank.detectors[concept], max(missing, SHORTLIST), untagged)
             self._score(odds, rest, bank.detectors[concept], bank.scores)
-        if len(ids):
-            odds[ids] = logit(scores)
-            column = MODALITIES.index("visual")
-            mean_length = snapshot.total_lengths[column] / snapshot.count
-            bonus[ids] = bm25(scores, snapshot.lengths[ids, column], mean_length, len(ids), snapshot.count)
-            bonus *= PROMINENCE / bonus.max()
-        return odds + library_shift(odds[ids], snapshot.count, words=1), bonus
+        odds[ids] = logit(scores)
+        return odds + library_shift(odds[ids], snapshot.count, words=1)
 
-    def described(self, vector: np.ndarray, words: int) -> np.ndarray:
-        """The scores of any text. The whole library decides their shift, so no filter changes what is a match."""
+    def described(self, vector: np.ndarray, words: int, hints: np.ndarray) -> np.ndarray:
+        """The scores of any text. The whole library decides their shift, so no filter changes what is a match.
+
+        The items with the highest `hints` are scored too, however far their whole pictures lie.
+        """
         snapshot, odds, scale = self.snapshot, self.unseen(), partial(self.model.bank().scores, words=words)
         anywhere = self._nearest(vector, snapshot.visible)
         self._score(odds, anywhere[:SHORTLIST], vector, scale)
@@ -68,7 +66,20 @@ class Pictures:
         shift = library_shift(best, snapshot.count, words)
         nearest = anywhere if np.array_equal(snapshot.visible, self.within) else self._nearest(vector, self.within)
         self._go_down(odds, nearest, vector, scale, shift)
+        self._score(odds, _highest(hints, self.within & (hints > 0), HINTED), vector, scale)
         return odds + shift
+
+    def adapted(self, odds: np.ndarray, vector: np.ndarray, words: int) -> np.ndarray:
+        """What the model's adapter adds to the best few of a description's `odds`. On average that is nothing."""
+        gains, bank = np.zeros_like(odds), self.model.bank()
+        stored = self._read(ids := _highest(odds, self.within & (odds > UNSEEN / 2), ADAPTED))
+        if (adapter := shipped_adapter(self.model.id)) and stored.positions:
+            background = stored.backgrounds()
+            found = margins(project(stored.wholes, stored.regions, vector), background)
+            adapted = adapter.scores(vector, unpack_wholes(stored.wholes), found.max(axis=1), background[:, 0])
+            change = _best(adapted, stored, len(ids)) - _best(bank.calibration.odds(found, words), stored, len(ids))
+            gains[ids] = change - change.mean()
+        return gains
 
     def taught(self, vector: np.ndarray, scale: Scale) -> np.ndarray:
         self._go_down(odds := self.unseen(), self._nearest(vector, self.within), vector, scale, shift=0)
@@ -98,8 +109,23 @@ class Pictures:
 
     def _scores(self, ids: np.ndarray, scale: Scale, *vectors: np.ndarray) -> np.ndarray:
         """[vectors, ids]"""
-        stored = read_vectors(self.connection, ids.tolist(), self.model.id, self.snapshot.recent_vectors)
-        odds = np.full((len(vectors), len(ids)), UNSEEN, np.float32)
-        for row, vector in zip(odds, vectors if stored.positions else (), strict=False):
-            row[stored.positions] = scale(project(stored.wholes, stored.regions, vector), stored.backgrounds())
-        return odds
+        if not (stored := self._read(ids)).positions:
+            return np.full((len(vectors), len(ids)), UNSEEN, np.float32)
+        found = (scale(project(stored.wholes, stored.regions, vector), stored.backgrounds()) for vector in vectors)
+        return np.stack([_best(each, stored, len(ids)) for each in found])
+
+    def _read(self, ids: np.ndarray) -> StoredVectors:
+        return read_vectors(self.connection, ids.tolist(), self.model.id, self.snapshot.recent_vectors, key_frames=True)
+
+
+def _best(scores: np.ndarray, stored: StoredVectors, items: int) -> np.ndarray:
+    """From a score for each stored picture to one for each item: a video's is its best frame's."""
+    best = np.full(items, UNSEEN, np.float32)
+    np.maximum.at(best, stored.positions, scores.astype(np.float32))
+    return best
+
+
+def _highest(scores: np.ndarray, among: np.ndarray, count: int) -> np.ndarray:
+    """Ids, in no order."""
+    ids = np.flatnonzero(among)
+    return ids[np.argpartition(-scores[ids], count)[:count]] if len(ids) > count else ids

@@ -8,14 +8,18 @@ from datetime import date
 
 from memexqa.search import linking, plan, wording
 from memexqa.search.combining import combine
+from memexqa.search.linking import Mention
 from memexqa.search.names import Names
+from memexqa.search.negation import split_denied
 from memexqa.search.plan import Content, Filter, all_of, any_of
+from memexqa.search.recorded_wording import read_recorded
 from memexqa.search.tokens import Tokens
 from vqe.vocabulary import read_vocabulary
+from vqe.words import words
 
 DESCRIPTIVE_WORDS = 4  # with this many words of content, a search describes one picture
 
-_CONNECTIVE = re.compile(r"\s+(and|or|with|without|but no|but not)\s+(?:(?:an?|the|any)\s+)?", re.IGNORECASE)
+_CONNECTIVE = re.compile(r"\s+(and|or|with)\s+(?:(?:an?|the|any)\s+)?", re.IGNORECASE)
 
 
 def read_sentence(text: str, names: Names, today: date) -> Filter:
@@ -26,13 +30,18 @@ def read_sentence(text: str, names: Names, today: date) -> Filter:
     conditions = read_conditions(tokens, names, today, meaningful)
     is_request = tokens.word_at(0) in wording.REQUEST - wording.DETERMINERS
     if meaningful >= DESCRIPTIVE_WORDS and not conditions and not is_request:
-        return Content(text)  # the model reads a description best just as it was written
+        return _content_filter(text)  # the model reads a description best just as it was written
     framing = wording.REQUEST | (wording.TRIP_WORDS | {"next"} if conditions else frozenset())
     spans = (trimmed(tokens, start, end, framing) for start, end in tokens.free_runs())
     return all_of([*content_of(tokens, spans), *conditions])
 
 
 def read_conditions(tokens: Tokens, names: Names, today: date, describing_words: int = 0) -> list[Filter]:
+    mentions = read_mentions(tokens, names, today, describing_words)
+    return [*combine(tokens, mentions), *kinds_of(tokens, describing_words >= DESCRIPTIVE_WORDS)]
+
+
+def read_mentions(tokens: Tokens, names: Names, today: date, describing_words: int = 0) -> list[Mention]:
     """Claims the words that name something. The more words describe a picture, the less a doubtful name counts."""
     mentions = []
     for found in linking.link_collections(tokens, names):
@@ -44,7 +53,7 @@ def read_conditions(tokens: Tokens, names: Names, today: date, describing_words:
     mentions += linking.link_lessons(tokens, names)
     mentions += linking.link_people(tokens, names)
     mentions += linking.link_places(tokens, names, descriptive)
-    return [*combine(tokens, mentions), *_kinds(tokens, descriptive)]
+    return mentions
 
 
 def content_of(tokens: Tokens, spans: Iterable[tuple[int, int]]) -> list[Filter]:
@@ -54,20 +63,26 @@ def content_of(tokens: Tokens, spans: Iterable[tuple[int, int]]) -> list[Filter]
 
 
 def _content_filter(text: str) -> Filter:
+    if recorded := read_recorded(text):
+        return recorded
+    wanted, unwanted = split_denied(text, read_vocabulary())
+    # All that stands before the denial in "photos without people" is the frame of a request.
+    is_wanted = not unwanted or not wording.REQUEST.issuperset(words(wanted))
+    return all_of([*([_joined(wanted)] if is_wanted else []), *(plan.Not(Content(thing)) for thing in unwanted)])
+
+
+def _joined(text: str) -> Filter:
     """ "Cats and dogs" is two concepts. Anything that is not wholly made of concepts is left to the model."""
     vocabulary, parts = read_vocabulary(), _CONNECTIVE.split(text)
     if vocabulary.find(text) is not None or any(vocabulary.find(part) is None for part in parts[::2]):
         return Content(text)
     joined: Filter = Content(parts[0])
     for connective, part in zip(map(str.lower, parts[1::2]), map(Content, parts[2::2]), strict=True):
-        if connective == "or":
-            joined = any_of([joined, part])
-        else:
-            joined = all_of([joined, part if connective in ("and", "with") else plan.Not(part)])
+        joined = (any_of if connective == "or" else all_of)([joined, part])
     return joined
 
 
-def _kinds(tokens: Tokens, descriptive: bool) -> Iterator[Filter]:
+def kinds_of(tokens: Tokens, descriptive: bool) -> Iterator[Filter]:
     found: dict[Filter, list[int]] = defaultdict(list)
     free = {token.word for token in tokens if not token.claimed}
     for at, token in enumerate(tokens):

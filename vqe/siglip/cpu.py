@@ -4,6 +4,7 @@ import hashlib
 import queue
 import threading
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -63,8 +64,13 @@ class CpuTextEncoder:
         self._lock = threading.Lock()
         self._tokenizer = Tokenizer(folder)
         self._words = np.load(folder / "words.npy", mmap_mode="r")
+        # A search's later pages, its reasons and its moments all ask for the same text again.
+        self._remembered = lru_cache(maxsize=256)(self._encode)
 
     def encode(self, text: str) -> np.ndarray:
+        return self._remembered(text.lower()).copy()
+
+    def _encode(self, text: str) -> np.ndarray:
         words = self._words[self._tokenizer(text)].astype(np.float32)
         with self._lock:
             return np.asarray(self._request.infer([words])[0][0])

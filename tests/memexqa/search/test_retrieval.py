@@ -77,7 +77,7 @@ def test_a_small_thing_is_found_through_its_region(library, photos):
 def test_matches_beyond_the_first_shortlist_are_counted(library, photos, monkeypatch):
     monkeypatch.setattr(seen, "SHORTLIST", 4)
     for number in range(30):
-        shot(photos, colour="red" if number < 21 else "blue", at=LISBON if number == 20 else None)
+        shot(photos, colour="red" if number < 21 else "blue", at=LISBON if number == 20 else (48.86, 2.35))
     library.add(photos)
     assert library.search("red").total == 21
     assert library.search("red in Lisbon").total == 1

@@ -1,0 +1,50 @@
+"""Items as the learners of a search see them: their concepts' scores, and the whole picture's vector."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from sqlalchemy import select
+
+from memexqa.catalog.database import rows_in
+from memexqa.catalog.listing import CONCEPTS
+from memexqa.catalog.schema import detections, listings
+from memexqa.catalog.vectors import read_vectors
+from memexqa.search.executor import View
+from vqe.vectors import unpack_wholes
+
+
+@dataclass(frozen=True)
+class Features:
+    tags: list[Mapping[str, float]]
+    wholes: np.ndarray  # [items, width]
+
+    @classmethod
+    def read(cls, view: View, ids: np.ndarray) -> Self:
+        """Zeros for an item that another model read."""
+        wanted, wholes = ids.tolist(), np.zeros((len(ids), view.model.width), np.float32)
+        stored = read_vectors(view.connection, wanted, view.model.id, view.snapshot.recent_vectors)
+        if stored.positions:
+            wholes[stored.positions] = unpack_wholes(stored.wholes)
+        query = select(listings.c.item_id, detections.c.scores).select_from(listings.join(detections, CONCEPTS))
+        tags = {row.item_id: row.scores for row in rows_in(view.connection, query, listings.c.item_id, wanted)}
+        return cls([tags.get(item_id) or {} for item_id in wanted], wholes)
+
+    def scores(self, concepts: Sequence[str]) -> np.ndarray:
+        """[items, concepts]"""
+        columns = {name: column for column, name in enumerate(concepts)}
+        matrix = np.zeros((len(self.tags), len(concepts) + 1), np.float32)  # the last column takes all the others
+        for row, tags in zip(matrix, self.tags, strict=True):
+            row[[columns.get(name, -1) for name in tags]] = list(tags.values())
+        return matrix[:, :-1]
+
+
+def concepts_in(tags: Iterable[Mapping[str, float]]) -> list[str]:
+    return sorted({name for each in tags for name in each})
+
+
+def draw(among: np.ndarray, count: int) -> np.ndarray:
+    """Ids from a mask, the same each time, so that a search's pages agree."""
+    ids = np.flatnonzero(among)
+    return np.random.default_rng(0).choice(ids, min(count, len(ids)), replace=False)

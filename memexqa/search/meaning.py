@@ -1,0 +1,85 @@
+"""What the words of one piece of content stand for, in each form that retrieval can use."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sqlalchemy import Connection, Row
+
+from memexqa.catalog import lessons
+from memexqa.indexing.derived.snapshot import Snapshot
+from memexqa.search.fusion import PHRASE_WORDS, QueryKind
+from memexqa.search.learned import Learned, learned_in
+from memexqa.search.plan import Content
+from memexqa.search.spelling import Spelled, respell
+from vqe.models import Model
+from vqe.queries import Expansion, expand
+from vqe.words import stems
+
+
+@dataclass
+class Meaning:
+    """Each part is worked out when it is first needed, so that a concept's name never waits for the text tower."""
+
+    connection: Connection
+    snapshot: Snapshot
+    model: Model
+    node: Content
+
+    @cached_property
+    def spelled(self) -> Spelled:
+        """A name that the owner taught, and words in quotation marks, are meant as they are written."""
+        text = self.node.text
+        if self.node.phrase or learned_in(self._lesson_for(text), self.model).taught:
+            return Spelled(text, self.model.bank().vocabulary.find(text))
+        return respell(self.model, self.snapshot, text)
+
+    @property
+    def text(self) -> str:
+        """A translated concept goes by its English name."""
+        vocabulary, spelled = self.model.bank().vocabulary, self.spelled
+        is_translated = spelled.concept is not None and vocabulary.find(spelled.text) is None
+        return vocabulary.names[spelled.concept or 0] if is_translated else spelled.text
+
+    @property
+    def length(self) -> int:
+        return 1 if self.spelled.concept is not None else max(len(stems(self.text)), 1)
+
+    @property
+    def kind(self) -> QueryKind:
+        if self.spelled.concept is not None:
+            return "concept"
+        return "phrase" if self.length <= PHRASE_WORDS else "description"
+
+    @cached_property
+    def lesson(self) -> Row | None:
+        return self._lesson_for(self.text)
+
+    @cached_property
+    def learned(self) -> Learned:
+        return learned_in(self.lesson, self.model)
+
+    @cached_property
+    def vector(self) -> np.ndarray:
+        """Of the words alone, whatever the owner taught."""
+        concept, model = self.spelled.concept, self.model
+        return model.text_encoder().encode(self.text) if concept is None else model.bank().detectors[concept]
+
+    @property
+    def direction(self) -> np.ndarray:
+        """What pictures are compared with."""
+        return np.array(self.learned.taught.vector, np.float32) if self.learned.taught else self.vector
+
+    @cached_property
+    def concepts(self) -> Expansion:
+        """None for a taught name: Daisy the dog is no flower."""
+        return Expansion((), (), (), self.text) if self.learned.taught else expand(self.model, self.text)
+
+    @property
+    def concept_weights(self) -> dict[str, float]:
+        """The weightiest first."""
+        found = sorted((*self.concepts.named, *self.concepts.learned), key=lambda concept: concept.weight)
+        return dict(sorted({concept.name: concept.weight for concept in found}.items(), key=lambda pair: -pair[1]))
+
+    def _lesson_for(self, text: str) -> Row | None:
+        return lessons.read_lesson(self.connection, lessons.concept_key(text, self.model.bank().vocabulary))
