@@ -5,16 +5,19 @@ import os
 
 from flask import request
 from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import Unauthorized
+from werkzeug.exceptions import Forbidden, Unauthorized
 from werkzeug.wrappers import Request
 
 from memexqa.library import Library
+from memexqa.replies.phones import Device
 from server import context
 
 # Every other route needs a token, so a new one is closed until it is named here.
 PUBLIC_ENDPOINTS = frozenset(
-    {"page", "static", "openapi.spec", "access.pair", "access.session", "access.sign_in", "access.sign_out"}
+    {"static", "pages.page", "pages.vendored", "openapi.spec"}
+    | {"access.pair", "access.session", "access.sign_in", "access.sign_out", "access.certificate"}
 )
+OWNERS_ENDPOINTS = ("folders.", "devices.", "people.switch", "people.erase")  # by how their names begin
 
 
 def cookie_name(library: Library) -> str:
@@ -27,7 +30,7 @@ def bearer_token(request: Request) -> str | None:
     return credentials.token if credentials is not None and credentials.type == "bearer" else None
 
 
-def device_name(library: Library, request: Request) -> str | None:
+def device_of(library: Library, request: Request) -> Device | None:
     token = bearer_token(request) or request.cookies.get(cookie_name(library))
     return library.access.device(token) if token else None
 
@@ -35,8 +38,10 @@ def device_name(library: Library, request: Request) -> str | None:
 def require_device() -> None:
     if request.endpoint is None or request.endpoint in PUBLIC_ENDPOINTS:
         return
-    if device_name(context.library(), request) is None:
+    if (device := device_of(context.library(), request)) is None:
         raise Unauthorized(
             "Sign in, or send 'Authorization: Bearer TOKEN'. 'memexqa token new NAME' makes a token.",
             www_authenticate=WWWAuthenticate("bearer"),
         )
+    if request.endpoint.startswith(OWNERS_ENDPOINTS) and not device.owner:
+        raise Forbidden("Only the owner's browser may do this. Open the link that 'memexqa serve' prints.")

@@ -7,9 +7,14 @@ from flask import Response, current_app, jsonify, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from memexqa.errors import BadInput, MemexQAError, NotFound
-from server.limits import JSON_BYTES, UPLOAD_BYTES
+from memexqa.replies.phones import WrongOffset
+from server.limits import JSON_BYTES, PART_BYTES, UPLOAD_BYTES
 
-TOO_LARGE = f"The request is too large: the limit is {JSON_BYTES >> 10} KiB, or {UPLOAD_BYTES >> 30} GiB for an upload."
+TOO_LARGE = (
+    f"The request is too large: the limit is {JSON_BYTES >> 20} MiB, or {UPLOAD_BYTES >> 30} GiB for an upload "
+    f"and {PART_BYTES >> 20} MiB for a part of one."
+)
+STATUSES = ((WrongOffset, 409), (BadInput, 400), (NotFound, 404), (MemexQAError, 503))
 
 
 def register(app: APIFlask) -> None:
@@ -26,7 +31,7 @@ def _reply(message: str | None, status: int) -> Response:
 
 
 def _from_library(error: MemexQAError) -> Response:
-    return _reply(str(error), 400 if isinstance(error, BadInput) else 404 if isinstance(error, NotFound) else 503)
+    return _reply(str(error), next(status for kind, status in STATUSES if isinstance(error, kind)))
 
 
 def _from_validation(error: HTTPError) -> Response:
@@ -45,7 +50,11 @@ def _from_http(error: HTTPException) -> Response:
 
 
 def _from_bug(error: Exception) -> Response:
-    # The exception's message stays out of the log, since it may quote a question or a token.
+    return _reply(log_fault(error), 500)
+
+
+def log_fault(error: Exception) -> str:
+    """Returns what to tell the client. The error's message stays out of the log: it may quote a question or a token."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     current_app.logger.error("%s in %s\n%s", type(error).__name__, request.endpoint, frames)
-    return _reply("MemexQA ran into a fault of its own. The server's log says where.", 500)
+    return "MemexQA ran into a fault of its own. The server's log says where."

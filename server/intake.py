@@ -17,11 +17,12 @@ from werkzeug.wrappers import Request
 
 from memexqa.library import Library
 from server.api import PREFIX
-from server.auth import device_name
+from server.auth import device_of
 from server.errors import TOO_LARGE
-from server.limits import JSON_BYTES, UPLOAD_BYTES
+from server.limits import JSON_BYTES, PART_BYTES, UPLOAD_BYTES
 
 DRAINED_BYTES = 32 * 2**20  # past this, a body that is not kept is not waited for either
+LARGE_BODIES = ((f"{PREFIX}/uploads", UPLOAD_BYTES), (f"{PREFIX}/transfers/", PART_BYTES))
 
 
 class _SmallBody(OverflowableBuffer):
@@ -57,13 +58,13 @@ def channel_class(library: Library) -> type[HTTPChannel]:
             super().parse_header(header_plus)
             if self.body_rcv is None:
                 return
-            if self.path == f"{PREFIX}/uploads":
+            if limit := next((most for start, most in LARGE_BODIES if self.path.startswith(start)), None):
                 request = Request({f"HTTP_{name}": value for name, value in self.headers.items()})
-                if device_name(library, request) is not None:
+                if device_of(library, request) is not None:
                     self.adj = copy.copy(self.adj)
-                    self.adj.max_request_body_size = UPLOAD_BYTES
+                    self.adj.max_request_body_size = limit + 1  # waitress refuses a body as long as its limit
                     return
-            self.body_rcv.buf = _SmallBody(self.adj.inbuf_overflow)
+            self.body_rcv.buf = _SmallBody(2 * JSON_BYTES)  # so it never overflows to disk
 
         def received(self, data: bytes) -> int:
             consumed = super().received(data)

@@ -10,9 +10,12 @@ from werkzeug.exceptions import TooManyRequests
 
 from memexqa.errors import NotFound
 
-JSON_BYTES = 64 * 2**10
+JSON_BYTES = 2**20
+PART_BYTES = 64 * 2**20
 UPLOAD_BYTES = 16 * 2**30
 RESULTS = 1000
+TILES = 5000
+SELECTION = 10_000
 WRONG_CODES_PER_MINUTE = 10
 
 

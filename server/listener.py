@@ -6,7 +6,7 @@ import signal
 import socket
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 
 from waitress import create_server, wasyncore
@@ -15,26 +15,50 @@ from memexqa.errors import BadInput
 from memexqa.library import Library
 from server.app import create_app
 from server.intake import DRAINED_BYTES, channel_class
+from server.network import HomeNetwork, listen, local_name
 
-THREADS = 8  # a browser's six connections for thumbnails, and room for questions beside them
+THREADS = 24  # most of them wait: on a video's viewer, a download, or an upload's first pass
+CONNECTIONS = 200  # a browser opens six
 
 
-def serve(library: Library, host: str, port: int, on_ready: Callable[[str], None]) -> None:
-    """Serves until Ctrl-C or SIGTERM. Once listening, calls `on_ready` with a link that signs one browser in."""
+def serve(
+    library: Library,
+    host: str,
+    port: int,
+    on_ready: Callable[[str], None],
+    share: bool | None = None,
+    notify: Callable[[str], None] = logging.warning,
+) -> None:
+    """Serves until Ctrl-C or SIGTERM. Once listening, calls `on_ready` with a link that signs the owner's browser in.
+
+    `share` also serves the home network over TLS, on the next port. None leaves that as it last was.
+    """
     with ExitStack() as stack, suppress(KeyboardInterrupt):
-        listening = stack.enter_context(_listen(host, port))
+        listening = stack.enter_context(listen(host, port))
+        next_port = port and port + 1
         address, port = listening.getsockname()[:2]
         names = [host]
         if not ipaddress.ip_address(address).is_loopback:
-            machine = socket.gethostname()
-            names += [machine, machine.partition(".")[0] + ".local"]
+            names += [socket.gethostname(), local_name()]
+            notify("Others on this network can read what --host sends, tokens included. --share encrypts it.")
+        own = _own_address(host, address)
+        network = stack.enter_context(closing(HomeNetwork(library.path, (own, port), next_port)))
+        try:
+            network.share(network.was_shared if share is None else share)
+        except BadInput as error:
+            if share:
+                raise
+            notify(f"The library is not shared this time. {error}")
+        if network.url:
+            notify(f"Shared on the home network at {network.url}")
 
         connections: dict[int, Any] = {}
         server = create_server(
-            create_app(library, names),
+            create_app(library, names, network),
             map=connections,
             sockets=[listening],
             threads=THREADS,
+            connection_limit=CONNECTIONS,
             ident="MemexQA",
             max_request_body_size=DRAINED_BYTES,
             asyncore_use_poll=True,  # select() fails once the process has over 1,024 files open
@@ -49,25 +73,11 @@ def serve(library: Library, host: str, port: int, on_ready: Callable[[str], None
                 stack.callback(signal.signal, stop, signal.signal(stop, signal.default_int_handler))
 
         # Browsers never send a fragment, so the code reaches no log.
-        on_ready(f"http://{_link_host(host, address)}:{port}/#code={library.access.new_code()}")
+        on_ready(f"http://{f'[{own}]' if ':' in own else own}:{port}/#code={library.access.new_code(owner=True)}")
         server.run()
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    if not 0 <= port <= 65535:
-        raise BadInput(f"There is no port {port}. Choose one from 1 to 65535, or 0 for any free one.")
-    try:
-        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
-        return socket.create_server(address, family=family)
-    except (socket.gaierror, UnicodeError):
-        raise BadInput(f"Cannot listen on {host!r}: no address has that name.") from None
-    except OSError as error:
-        reason = (error.strerror or str(error)).partition(" (")[0].lower()
-        raise BadInput(f"Cannot listen on {host} port {port}: {reason}. Choose another --port or --host.") from None
-
-
-def _link_host(host: str, address: str) -> str:
+def _own_address(host: str, address: str) -> str:
     if ipaddress.ip_address(address).is_unspecified:
-        host = "::1" if ":" in address else "127.0.0.1"
-    return f"[{host}]" if ":" in host else host
+        return "::1" if ":" in address else "127.0.0.1"
+    return host

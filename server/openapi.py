@@ -5,10 +5,11 @@ from typing import Any
 from apiflask import APIFlask
 from pydantic import TypeAdapter
 
-from server.auth import PUBLIC_ENDPOINTS
+from server.auth import OWNERS_ENDPOINTS, PUBLIC_ENDPOINTS
 
 Responses = dict[int | str, dict[str, Any]]  # by status; join several with |
 
+BINARY = {"type": "string", "format": "binary"}
 _ERROR = {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}
 _schemas: dict[str, Any] = {"Error": _ERROR}
 
@@ -16,13 +17,15 @@ _schemas: dict[str, Any] = {"Error": _ERROR}
 def json_reply(record: type, description: str, status: int = 200) -> Responses:
     """An OpenAPI response that holds the dataclass `record`."""
     schema = TypeAdapter(record).json_schema(mode="serialization", ref_template="#/components/schemas/{model}")
-    _schemas.update(schema.pop("$defs", {}), **{record.__name__: schema})
+    for name, named in (schema.pop("$defs", {}) | {record.__name__: schema}).items():
+        if _schemas.setdefault(name, named) != named:
+            raise TypeError(f"Two records of the API are called {name}.")
     return {status: _json_named(record.__name__, description)}
 
 
 def file_reply(media_type: str, description: str, status: int = 200) -> Responses:
-    content = {media_type: {"schema": {"type": "string", "format": "binary"}}}
-    return {status: {"description": description, "content": content}, 304: {"description": "Unchanged."}}
+    content = {media_type: {"schema": BINARY}}
+    return {status: {"description": description, "content": content}}
 
 
 def _json_named(name: str, description: str) -> dict[str, Any]:
@@ -42,7 +45,6 @@ def register(app: APIFlask, cookie_name: str) -> None:
             "cookie": {"type": "apiKey", "in": "cookie", "name": cookie_name},
         },
     )
-    public = {endpoint.replace(".", "_") for endpoint in PUBLIC_ENDPOINTS}
 
     @app.spec_processor
     def complete(spec: Any) -> Any:
@@ -50,6 +52,12 @@ def register(app: APIFlask, cookie_name: str) -> None:
         for operations in spec["paths"].values():
             for method, operation in operations.items():
                 operation["responses"]["default"] = _json_named("Error", "The request failed; `error` says why.")
-                if operation["operationId"].removeprefix(f"{method}_") not in public:
+                endpoint = operation["operationId"].removeprefix(f"{method}_").replace("_", ".", 1)
+                if method == "get":
+                    operation["responses"]["304"] = {"description": "The ETag in `If-None-Match` still holds."}
+                if endpoint.startswith(OWNERS_ENDPOINTS):
+                    operation["security"] = [{"cookie": []}]
+                    operation["description"] = "For the owner's browser alone; any other device gets 403."
+                elif endpoint not in PUBLIC_ENDPOINTS:
                     operation["security"] = [{"token": []}, {"cookie": []}]
         return spec

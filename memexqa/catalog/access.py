@@ -2,19 +2,23 @@
 
 import hashlib
 import secrets
-from datetime import UTC, timedelta
+from datetime import UTC
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, Row, delete, func, insert, select
 
 from memexqa.catalog.database import Database, utc_now
 from memexqa.catalog.schema import tokens
 from memexqa.errors import BadInput, NotFound
-from memexqa.replies import Device
+from memexqa.replies.phones import CODE_LIFETIME, Device
 
-CODE_LIFETIME = timedelta(minutes=10)
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is easily taken for another
 CODE_LENGTH = 10
 LONGEST_NAME = 100
+ID_LENGTH = 12  # a device's id is the start of its token's digest
+DEVICE, OWNER, CODE, OWNERS_CODE = "device", "browser", "code", "owner's code"  # what a secret is for
+
+_IS_CODE = tokens.c.purpose.in_([CODE, OWNERS_CODE])
+_DEVICES = select(tokens).where(~_IS_CODE)
 
 
 class Access:
@@ -24,46 +28,49 @@ class Access:
     def new_token(self, name: str) -> str:
         """A secret for the device `name`. It is stored hashed, so this is the only time it is seen."""
         with self._database.writing() as connection:
-            return _issue_token(connection, "device", name)
+            return _issue_token(connection, DEVICE, name)
 
-    def new_code(self) -> str:
+    def new_code(self, *, owner: bool = False) -> str:
+        """A browser that signs in with an `owner`'s code may manage folders and devices."""
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
         with self._database.writing() as connection:
             expired = tokens.c.created_at < utc_now() - CODE_LIFETIME
-            connection.execute(delete(tokens).where(tokens.c.purpose == "code", expired))
-            _store(connection, code, "code", "")
+            connection.execute(delete(tokens).where(_IS_CODE, expired))
+            _store(connection, code, OWNERS_CODE if owner else CODE, "")
         return f"{code[: CODE_LENGTH // 2]}-{code[CODE_LENGTH // 2 :]}"
 
     def redeem(self, code: str, name: str, browser: bool = False) -> str:
         """Trades a code, however it was spaced or capitalised, for a token."""
         typed = _digest("".join(filter(str.isalnum, code)).upper())
-        live = (tokens.c.purpose == "code") & (tokens.c.created_at >= utc_now() - CODE_LIFETIME)
+        live = _IS_CODE & (tokens.c.created_at >= utc_now() - CODE_LIFETIME)
         with self._database.writing() as connection:
-            if not connection.execute(delete(tokens).where(live, tokens.c.digest == typed)).rowcount:
+            used = connection.scalar(delete(tokens).where(live, tokens.c.digest == typed).returning(tokens.c.purpose))
+            if used is None:
                 raise NotFound("That code is wrong, used or expired. `memexqa token code` prints a new one.")
-            return _issue_token(connection, "browser" if browser else "device", name)
+            return _issue_token(connection, OWNER if browser and used == OWNERS_CODE else DEVICE, name)
 
-    def device(self, token: str) -> str | None:
-        """The name of the device that holds `token`; None if no device does."""
-        query = select(tokens.c.name).where(tokens.c.digest == _digest(token), tokens.c.purpose != "code")
+    def device(self, token: str) -> Device | None:
+        """The one that holds `token`."""
         with self._database.reading() as connection:
-            return connection.scalar(query)
+            row = connection.execute(_DEVICES.where(tokens.c.digest == _digest(token))).first()
+        return None if row is None else _device(row)
 
     def devices(self) -> list[Device]:
         with self._database.reading() as connection:
-            rows = connection.execute(select(tokens).where(tokens.c.purpose != "code").order_by(tokens.c.created_at))
-            return [Device(row.name, row.created_at.replace(tzinfo=UTC).isoformat("T", "seconds")) for row in rows]
+            return list(map(_device, connection.execute(_DEVICES.order_by(tokens.c.created_at))))
 
-    def revoke(self, name: str) -> None:
-        """Signs out every device of that name."""
-        named = (tokens.c.name == _checked(name)) & (tokens.c.purpose != "code")
+    def revoke(self, device: str) -> None:
+        """Signs out the device with that id, or every device of that name."""
+        device = _checked(device)
+        meant = (tokens.c.name == device) | (func.substr(tokens.c.digest, 1, ID_LENGTH) == device)
         with self._database.writing() as connection:
-            if not connection.execute(delete(tokens).where(named)).rowcount:
-                raise NotFound(f"No device is called {name!r}.")
+            if not connection.execute(delete(tokens).where(meant, ~_IS_CODE)).rowcount:
+                raise NotFound(f"No device is called {device!r}.")
 
-    def revoke_token(self, token: str) -> None:
-        with self._database.writing() as connection:
-            connection.execute(delete(tokens).where(tokens.c.digest == _digest(token)))
+
+def _device(row: Row) -> Device:
+    created_at = row.created_at.replace(tzinfo=UTC).isoformat("T", "seconds")
+    return Device(row.digest[:ID_LENGTH], row.name, created_at, owner=row.purpose == OWNER)
 
 
 def _checked(name: str) -> str:

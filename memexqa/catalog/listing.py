@@ -6,7 +6,6 @@ from datetime import timedelta, timezone
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, func, select
 
 from ingest.record import Place
-from memexqa.catalog import identity
 from memexqa.catalog.changes import history_start, latest_change
 from memexqa.catalog.database import rows_in
 from memexqa.catalog.schema import changes, contents, detections, items, listings
@@ -43,10 +42,17 @@ def count_items(connection: Connection) -> int:
 
 
 def find_listing(connection: Connection, uid: str) -> Row:
-    row = connection.execute(select(listings).where(listings.c.item_id == identity.resolve(connection, uid))).first()
-    if row is None:
-        raise NotFound(f"No item has the id {uid!r}.")
-    return row
+    return find_listings(connection, [uid])[0]
+
+
+def find_listings(connection: Connection, uids: Sequence[str]) -> list[Row]:
+    """In the given order, each once."""
+    survivor = func.coalesce(items.c.merged_into, items.c.id)
+    query = select(listings, items.c.uid).join_from(items, listings, listings.c.item_id == survivor)
+    found = {row.uid: row for row in rows_in(connection, query, items.c.uid, filter(str.isascii, uids))}
+    if unknown := [uid for uid in uids if uid not in found]:
+        raise NotFound(f"No item has the id {unknown[0]!r}.")
+    return list({found[uid].item_id: found[uid] for uid in uids}.values())
 
 
 def item_holding(connection: Connection, content_hash: str) -> int | None:

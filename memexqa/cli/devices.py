@@ -19,10 +19,11 @@ def new(name: str) -> None:
 
 
 @token.command()
+@click.option("--owner", is_flag=True, help="The browser may also manage folders and devices.")
 @library_option
-def code() -> None:
+def code(owner: bool) -> None:
     """Print a one-time code that signs in a browser or pairs a phone within ten minutes."""
-    say(open_library().access.new_code())
+    say(open_library().access.new_code(owner=owner))
 
 
 @token.command("list")
@@ -31,14 +32,14 @@ def code() -> None:
 def list_devices(as_json: bool) -> None:
     """List the devices and browsers that are signed in."""
     for device in open_library().access.devices():
-        say(to_json(device) if as_json else f"{device.created_at}  {device.name}")
+        say(to_json(device) if as_json else f"{device.id}  {device.created_at}  {device.name}")
 
 
 @token.command()
 @click.argument("name")
 @library_option
 def revoke(name: str) -> None:
-    """Sign out every device called NAME."""
+    """Sign out every device called NAME, or the one with that id."""
     open_library().access.revoke(name)
 
 

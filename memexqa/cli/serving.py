@@ -19,11 +19,16 @@ if TYPE_CHECKING:
 @click.argument("folders", nargs=-1, metavar="[FOLDER]...")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8421, show_default=True, help="0 takes a free one.")
+@click.option(
+    "--share/--no-share",
+    default=None,
+    help="Also serve the home network, over TLS on the next port. The choice is remembered.",
+)
 @click.option("--no-browser", is_flag=True, help="Only print the sign-in link.")
 @click.option("--sample", is_flag=True, help="Serve a small sample library, apart from your own.")
 @library_option
-def serve(folders: tuple[str, ...], host: str, port: int, no_browser: bool, sample: bool) -> None:
-    """Serve the chat page and the API, while indexing and watching the folders.
+def serve(folders: tuple[str, ...], host: str, port: int, share: bool | None, no_browser: bool, sample: bool) -> None:
+    """Serve the web app and the API, while indexing and watching the folders.
 
     \b
     memexqa serve ~/Pictures
@@ -49,7 +54,7 @@ def serve(folders: tuple[str, ...], host: str, port: int, no_browser: bool, samp
         threading.Thread(target=_report, args=(library,), daemon=True).start()
 
     with library.watching():
-        server.serve(library, host, port, ready)
+        server.serve(library, host, port, ready, share, notify=lambda notice: say(notice, err=True))
 
 
 def _report(library: "Library") -> None:

@@ -1,6 +1,35 @@
 """The routes, one blueprint for each subject."""
 
-from server.api import access, items, lessons, overview, questions
+from server.api import (
+    access,
+    albums,
+    browsing,
+    devices,
+    files,
+    folders,
+    items,
+    lessons,
+    overview,
+    people,
+    questions,
+    searching,
+    uploads,
+)
 
 PREFIX = "/api/v1"
-BLUEPRINTS = (questions.blueprint, items.blueprint, lessons.blueprint, overview.blueprint, access.blueprint)
+_SUBJECTS = (
+    questions,
+    searching,
+    browsing,
+    albums,
+    people,
+    items,
+    files,
+    uploads,
+    lessons,
+    overview,
+    access,
+    folders,
+    devices,
+)
+BLUEPRINTS = tuple(subject.routes for subject in _SUBJECTS)

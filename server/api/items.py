@@ -1,29 +1,16 @@
-"""Items, their pictures and their files, always by id."""
+"""Items, and the owner's corrections to them."""
 
-import re
 from dataclasses import dataclass
-from typing import Any, BinaryIO, cast
 
-from apiflask import APIBlueprint
-from flask import Response, jsonify, request, send_file
 from pydantic import Field, StrictBool
 
-from memexqa.errors import BadInput, Unavailable
+from ingest.record import Passage
 from memexqa.replies import Item
-from server.api.inputs import Body, Text
+from server.api.inputs import Body, Ids, Text
 from server.context import library
-from server.limits import UPLOAD_BYTES
-from server.openapi import file_reply, json_reply
+from server.routes import Routes
 
-blueprint = APIBlueprint("items", __name__)
-
-PICTURE_CACHE_SECONDS = 300  # short, since an edited file keeps its item and so its address
-UNFIT_FOR_HEADER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-UPLOAD_FORM: dict[str, Any] = {
-    "type": "object",
-    "properties": {"file": {"type": "string", "format": "binary"}},
-    "required": ["file"],
-}
+routes = Routes("items")
 
 
 class Correction(Body):
@@ -35,87 +22,57 @@ class Correction(Body):
     hidden: StrictBool | None = None
 
 
+class Corrections(Correction):
+    items: Ids
+
+
 @dataclass(frozen=True)
 class Items:
     items: list[Item]
 
 
-@blueprint.get("/items/<item_id>")
-@blueprint.doc(responses=json_reply(Item, "The item."))
-def item(item_id: str) -> Response:
+@dataclass(frozen=True)
+class Corrected:
+    count: int
+
+
+@dataclass(frozen=True)
+class Passages:
+    passages: list[Passage]
+
+
+@routes.get("/items/<item_id>")
+@routes.returns("The item.")
+def item(item_id: str) -> Item:
     """Describe an item"""
-    return jsonify(library().item(item_id))
+    return library().item(item_id)
 
 
-@blueprint.patch("/items/<item_id>")
-@blueprint.input(Correction, arg_name="body")
-@blueprint.doc(responses=json_reply(Item, "The item as corrected."))
-def correct(item_id: str, body: Correction) -> Response:
+@routes.patch("/items/<item_id>")
+@routes.body(Correction)
+@routes.returns("The item as corrected.")
+def correct(item_id: str, body: Correction) -> Item:
     """Correct or hide an item"""
-    return jsonify(library().correct(item_id, **body.model_dump(exclude_unset=True)))
+    return library().correct(item_id, **body.model_dump(exclude_unset=True))
 
 
-@blueprint.get("/hidden")
-@blueprint.doc(responses=json_reply(Items, "The hidden items."))
-def hidden() -> Response:
+@routes.patch("/items")
+@routes.body(Corrections)
+@routes.returns("How many were corrected: all of them, since any error changes none.")
+def correct_many(body: Corrections) -> Corrected:
+    """Correct or hide many items"""
+    return Corrected(library().correct_many(body.items, **body.model_dump(exclude_unset=True, exclude={"items"})))
+
+
+@routes.get("/items/<item_id>/passages")
+@routes.returns("In the order of time.")
+def passages(item_id: str) -> Passages:
+    """List what is printed, said and heard in an item"""
+    return Passages(library().passages(item_id))
+
+
+@routes.get("/hidden")
+@routes.returns("The hidden items. `/timeline?hidden=true` gives them in pages.")
+def hidden() -> Items:
     """List hidden items"""
-    return jsonify(Items(library().hidden()))
-
-
-@blueprint.get("/items/<item_id>/thumbnail")
-@blueprint.doc(responses=file_reply("image/jpeg", "400 pixels."))
-def thumbnail(item_id: str) -> Response:
-    """Get a small picture of an item"""
-    return _picture(library().thumbnail(item_id))
-
-
-@blueprint.get("/items/<item_id>/preview")
-@blueprint.doc(responses=file_reply("image/jpeg", "1600 pixels."))
-def preview(item_id: str) -> Response:
-    """Get a large picture that any browser can show"""
-    return _picture(library().preview(item_id))
-
-
-def _picture(jpeg: bytes) -> Response:
-    response = Response(jpeg, mimetype="image/jpeg")
-    response.cache_control.private = True
-    response.cache_control.max_age = PICTURE_CACHE_SECONDS
-    response.add_etag()
-    response.make_conditional(request)
-    return response
-
-
-@blueprint.get("/items/<item_id>/original")
-@blueprint.doc(responses=file_reply("*/*", "The file.") | file_reply("*/*", "The range asked for.", 206))
-def original(item_id: str) -> Response:
-    """Download an item's main file"""
-    path, media_type = library().original(item_id)
-    try:
-        stat = path.stat()
-        response = send_file(
-            path,
-            media_type,
-            as_attachment=True,
-            download_name=UNFIT_FOR_HEADER.sub("_", path.name),
-            etag=f"{stat.st_mtime_ns}-{stat.st_size}",  # Flask's own encodes the path, which may not be UTF-8
-        )
-    except OSError as error:
-        raise Unavailable(f"Cannot read {path}: {error.strerror}.") from None
-    response.cache_control.private = True
-    return response
-
-
-@blueprint.post("/uploads")
-@blueprint.doc(
-    responses=json_reply(Item, "The new item, already searchable.", 201) | json_reply(Item, "It was already there."),
-    # APIFlask would parse a declared form before the view could raise the limit on its size.
-    extensions={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": UPLOAD_FORM}}}},
-)
-def upload() -> tuple[Response, int]:
-    """Add a photo or video"""
-    request.max_content_length = UPLOAD_BYTES
-    files = request.files.getlist("file")
-    if len(files) != 1:
-        raise BadInput("Send one photo or video, as the multipart field 'file'.")
-    added, new = library().upload(files[0].filename or "", cast(BinaryIO, files[0].stream))
-    return jsonify(added), 201 if new else 200
+    return Items(library().hidden())

@@ -2,21 +2,19 @@
 
 from dataclasses import dataclass
 
-from apiflask import APIBlueprint
-from flask import Response, jsonify
 from pydantic import Field
 
 from memexqa.replies import Lesson
-from server.api.inputs import Body, Text
+from server.api.inputs import Body, Ids, Text
 from server.context import library
-from server.openapi import json_reply
+from server.routes import Routes
 
-blueprint = APIBlueprint("lessons", __name__)
+routes = Routes("lessons")
 
 
 class Teaching(Body):
     name: Text
-    items: list[Text] = Field(description="The ids of the example photos.")
+    items: Ids = Field(description="The ids of the example photos.")
 
 
 class Rejection(Body):
@@ -29,32 +27,32 @@ class Lessons:
     lessons: list[Lesson]
 
 
-@blueprint.get("/lessons")
-@blueprint.doc(responses=json_reply(Lessons, "What was taught and corrected."))
-def lessons() -> Response:
+@routes.get("/lessons")
+@routes.returns("What was taught and corrected.")
+def lessons() -> Lessons:
     """List the lessons"""
-    return jsonify(Lessons(library().lessons()))
+    return Lessons(library().lessons())
 
 
-@blueprint.post("/lessons")
-@blueprint.input(Teaching, arg_name="body")
-@blueprint.doc(responses=json_reply(Lesson, "The lesson, which replaces any of that name.", 201))
-def teach(body: Teaching) -> tuple[Response, int]:
+@routes.post("/lessons")
+@routes.body(Teaching)
+@routes.returns("The lesson, which replaces any of that name.", 201)
+def teach(body: Teaching) -> Lesson:
     """Teach a concept from example items"""
-    return jsonify(library().teach(body.name, items=body.items)), 201
+    return library().teach(body.name, items=body.items)
 
 
-@blueprint.delete("/lessons/<path:name>")
-@blueprint.doc(responses=json_reply(Lessons, "The lessons that remain."))
-def forget(name: str) -> Response:
+@routes.delete("/lessons/<path:name>")
+@routes.returns("The lessons that remain.")
+def forget(name: str) -> Lessons:
     """Forget a lesson"""
     library().forget(name)
-    return jsonify(Lessons(library().lessons()))
+    return Lessons(library().lessons())
 
 
-@blueprint.post("/rejections")
-@blueprint.input(Rejection, arg_name="body")
-@blueprint.doc(responses=json_reply(Lesson, "The concept's lesson.", 201))
-def reject(body: Rejection) -> tuple[Response, int]:
+@routes.post("/rejections")
+@routes.body(Rejection)
+@routes.returns("The concept's lesson.", 201)
+def reject(body: Rejection) -> Lesson:
     """Say "not this" of a result"""
-    return jsonify(library().reject(body.concept, body.item)), 201
+    return library().reject(body.concept, body.item)

@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from datetime import date
 
-from apiflask import APIBlueprint
-from flask import Response, jsonify
 from pydantic import BaseModel, Field
 
-from memexqa.replies import Changes, Home, Status
-from server.api.inputs import Body, Text
+from memexqa.replies import Changes, Home, Skipped, Status
+from memexqa.replies.browsing import Progress
+from server.api.inputs import Body, Paged, Text
 from server.context import library
 from server.limits import RESULTS
-from server.openapi import json_reply
+from server.routes import Routes
 
-blueprint = APIBlueprint("library", __name__)
+routes = Routes("library")
 
 
 class Cursor(BaseModel):
@@ -27,35 +26,58 @@ class Move(Body):
 
 
 @dataclass(frozen=True)
+class SkippedFiles:
+    skipped: list[Skipped]
+    total: int
+    next: str | None
+
+
+@dataclass(frozen=True)
 class Homes:
     homes: list[Home]
 
 
-@blueprint.get("/status")
-@blueprint.doc(responses=json_reply(Status, "The state of the library."))
-def status() -> Response:
+@routes.get("/status")
+@routes.returns("The state of the library.")
+def status() -> Status:
     """Count items and pending work"""
-    return jsonify(library().status())
+    return library().status()
 
 
-@blueprint.get("/changes")
-@blueprint.input(Cursor, location="query", arg_name="query")
-@blueprint.doc(responses=json_reply(Changes, "One page of changes."))
-def changes(query: Cursor) -> Response:
+@routes.get("/progress")
+@routes.returns("Small enough to ask for every second. `seconds_left` is known after a few such calls.")
+def progress() -> Progress:
+    """Follow indexing"""
+    return library().progress()
+
+
+@routes.get("/skipped")
+@routes.query(Paged)
+@routes.returns("By path.")
+def skipped(query: Paged) -> SkippedFiles:
+    """List the files that could not be read, and why"""
+    found = library().status().skipped
+    return SkippedFiles(found[query.offset : query.offset + query.limit], len(found), query.next(len(found)))
+
+
+@routes.get("/changes")
+@routes.query(Cursor)
+@routes.returns("One page of changes.")
+def changes(query: Cursor) -> Changes:
     """List what changed since a cursor"""
-    return jsonify(library().changes(query.since, query.limit))
+    return library().changes(query.since, query.limit)
 
 
-@blueprint.get("/homes")
-@blueprint.doc(responses=json_reply(Homes, "Homes over the years."))
-def homes() -> Response:
+@routes.get("/homes")
+@routes.returns("Homes over the years.")
+def homes() -> Homes:
     """List the owner's home cities"""
-    return jsonify(Homes(library().homes()))
+    return Homes(library().homes())
 
 
-@blueprint.put("/homes")
-@blueprint.input(Move, arg_name="body")
-@blueprint.doc(responses=json_reply(Homes, "Homes over the years."))
-def set_home(body: Move) -> Response:
+@routes.put("/homes")
+@routes.body(Move)
+@routes.returns("Homes over the years.")
+def set_home(body: Move) -> Homes:
     """Set or withdraw a home city"""
-    return jsonify(Homes(library().set_home(body.city, body.since)))
+    return Homes(library().set_home(body.city, body.since))

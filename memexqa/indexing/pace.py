@@ -1,0 +1,30 @@
+"""How long a queue will take, judged by how it has been shrinking."""
+
+import threading
+from collections import deque
+from itertools import pairwise
+
+WINDOW_SECONDS = 120
+SHORTEST_SECONDS = 3  # of watching, before a pace means anything
+
+
+class Pace:
+    def __init__(self) -> None:
+        self._seen: deque[tuple[float, int]] = deque()
+        self._lock = threading.Lock()
+
+    def seconds_left(self, now: float, waiting: int) -> int | None:
+        """Notes the queue's length. Times when it grew are left out: a scan hid what was done in them."""
+        with self._lock:
+            if not waiting:
+                self._seen.clear()
+                return None
+            # Until it first moves, the time goes on loading models.
+            if len(self._seen) == 1 and waiting >= self._seen[0][1]:
+                self._seen.clear()
+            self._seen.append((now, waiting))
+            while len(self._seen) > 2 and self._seen[1][0] < now - WINDOW_SECONDS:
+                self._seen.popleft()
+            steps = [(t1 - t0, n0 - n1) for (t0, n0), (t1, n1) in pairwise(self._seen) if n1 <= n0]
+        seconds, done = sum(step[0] for step in steps), sum(step[1] for step in steps)
+        return round(waiting * seconds / done) if done and seconds >= SHORTEST_SECONDS else None
