@@ -1,4 +1,4 @@
-"""Writes each item's listing: what its files say, with the owner's corrections on top."""
+"""Writes each item's listing: what its files say, with the owner's corrections and the recognised faces on top."""
 
 import hashlib
 import os
@@ -16,6 +16,7 @@ from memexqa.catalog.columns import lies_in
 from memexqa.catalog.database import chunks, execute_many, rows_in
 from memexqa.catalog.identity import read_corrections
 from memexqa.catalog.schema import contents, folders, labels, listings
+from memexqa.indexing.faces.labelling import note_file_names, relabel
 
 
 def write_listings(
@@ -26,18 +27,21 @@ def write_listings(
     corrections = read_corrections(connection, shots)
     mains = {shot[0].content_hash for shot in shots.values()}
     versions = dict(map(tuple, rows_in(connection, select(*contents.c["hash", "version"]), contents.c.hash, mains)))
-    digests = dict(map(tuple, rows_in(connection, select(*listings.c["item_id", "digest"]), listings.c.item_id, shots)))
+    listed = select(*listings.c["item_id", "hash", "digest"])
+    before = {row.item_id: row for row in rows_in(connection, listed, listings.c.item_id, [*shots, *unlisted])}
     rows = []
     for item_id, shot in shots.items():
         row = _listing(shot, corrections.get(item_id, {}), roots)
         digest = int.from_bytes(hashlib.sha256(ascii((row, versions[row["hash"]])).encode()).digest()[:8], signed=True)
-        if digests.get(item_id) != digest:
+        if item_id not in before or before[item_id].digest != digest:
             rows.append(row | {"item_id": item_id, "digest": digest})
     changed = [*unlisted, *(row["item_id"] for row in rows)]
     for chunk in chunks(changed):
         connection.execute(delete(listings).where(listings.c.item_id.in_(chunk)))
+    note_file_names(connection, {row["hash"]: (row["people"], row.pop("regions")) for row in rows})
     execute_many(connection, insert(listings), rows)
     execute_many(connection, insert(labels), [label for row in rows for label in _labels(row)])
+    relabel(connection, [*(row["hash"] for row in rows), *(before[key].hash for key in changed if key in before)])
     return changed
 
 
@@ -68,6 +72,7 @@ def _listing(shot: Sequence[Source], corrected: Mapping[str, Any], roots: list[s
         "description": corrected.get("description", said.description) or None,
         "tags": list(said.tags),
         "people": list(said.people),
+        "regions": list(said.regions),
         "albums": [*said.albums, *saved_albums(corrected)],
         "folders": list(dict.fromkeys(name for source in shot for name in _folder_names(source.path, roots))),
         "favourite": said.favourite,

@@ -1,0 +1,1 @@
+"""Groups faces as they arrive, and gives the groups the names that the owner and the files say."""
