@@ -1,25 +1,34 @@
 """From a question to an answer with its evidence."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
+from sqlalchemy import Connection
 
+from memexqa.answers.ambiguity import namesakes
+from memexqa.answers.chips import chips_of, read_parts
 from memexqa.answers.evidence import Evidence
+from memexqa.answers.following import Context
+from memexqa.answers.honesty import date_is_guess, nothing, place_is_estimate, qualified, unsupported
 from memexqa.answers.operations import MOST_EVIDENCE, OPERATIONS, Finding
-from memexqa.answers.phrasing import counted, photos
+from memexqa.answers.parsing.sentence import parse_sentence
+from memexqa.answers.phrasing import listed
 from memexqa.answers.reading import consider
-from memexqa.answers.understanding import understand
+from memexqa.answers.statements import read_statement
+from memexqa.answers.understanding import Understood, interpret
 from memexqa.catalog.work import count_unread
-from memexqa.replies.answers import Answer, AnswerKind
+from memexqa.replies.answers import Answer, AnswerKind, Cited, Part
 from memexqa.search import plan
 from memexqa.search.executor import View
-from memexqa.search.plan import Filter, Operation
+from memexqa.search.moments import find_moments
 
 MOST_SHOWN = 100
-NOTHING_SEEN = 0.9  # the confidence that a thing is absent, when no picture comes near it
+WELL_UNDERSTOOD = 0.9  # a parser less certain than this of the operation lowers the answer's confidence
+WITHOUT_KIN = 0.5  # and so does answering of anyone's graduation, for want of knowing who "my brother" is
 
-_KINDS: dict[Operation, AnswerKind] = {
+_KINDS: dict[str, AnswerKind] = {
     "show": "show",
     "when": "when",
     "elapsed": "duration",
@@ -28,55 +37,101 @@ _KINDS: dict[Operation, AnswerKind] = {
     "count": "count",
     "duration": "duration",
     "exists": "yes_no",
-    "what": "what",
 }
 
 
-def answer(
-    view: View, question: str, choices: Sequence[str] = (), subject: Filter | None = None, look: bool = True
-) -> tuple[Answer, Filter]:
-    """Also returns what the answer is about, which is the `subject` of a question that follows it."""
-    asked = understand(question, view.names, view.today, subject)
-    found = Evidence(view, asked)
-    has_evidence = len(found.sure) or (asked.operation == "show" and not asked.order and len(found.doubtful))
-    finding = OPERATIONS[asked.operation](found) if has_evidence else _nothing(found)
-    finding = consider(view, question, asked, finding, choices, look)
-    if unread := count_unread(view.connection):
-        still = f"{counted(unread, 'file')} {'is' if unread == 1 else 'are'} still unread"
-        read_share = view.snapshot.count / (view.snapshot.count + unread)
-        settled = finding.value is True or (asked.operation == "show" and has_evidence)
-        confidence = finding.confidence * (1 if settled else read_share)
-        finding = replace(finding, text=f"{finding.text.removesuffix('.')} ({still}).", confidence=confidence)
-    evidence = view.items(finding.items[: MOST_SHOWN if asked.operation == "show" else MOST_EVIDENCE])
-    reply = Answer(
+@dataclass(frozen=True)
+class Question:
+    text: str
+    choices: Sequence[str] = ()
+    look: bool = True
+    parts: Sequence[Part] | None = None  # a plan to run in place of reading the text
+    on_evidence: Callable[[list[Cited]], object] | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    answer: Answer
+    context: Context | None = None  # for a follow-up
+    change: Callable[[Connection], object] | None = None  # to what is remembered
+
+
+def answer(view: View, question: Question, context: Context | None = None) -> Outcome:
+    if question.parts is not None:
+        asked = read_parts(question.parts, view.names, view.today)
+        return _answered(view, question, Understood(asked, asked.filter), certainty=1)
+    sentence = parse_sentence(question.text, view.names, view.today)
+    if noted := read_statement(sentence, view.names):
+        kind: AnswerKind = "clarify" if noted.options else "noted"
+        reply = Answer(question.text, kind, noted.value, noted.text, float(noted.value is not None), [], 0, 0)
+        return Outcome(replace(reply, options=noted.options), change=noted.change)
+    return _answered(view, question, interpret(sentence, view.names, view.today, context), sentence.certainty)
+
+
+def compute(found: Evidence) -> Finding:
+    asked = found.plan
+    if asked.operation == "unsupported":
+        return unsupported(found)
+    shows_all = asked.operation == "show" and not (asked.order or asked.extreme)
+    has_evidence = len(found.sure) or (shows_all and len(found.doubtful))
+    return OPERATIONS[asked.operation](found) if has_evidence else nothing(found)
+
+
+def _answered(view: View, question: Question, understood: Understood, certainty: float) -> Outcome:
+    found = Evidence(view, understood.plan)
+    trust, remark = min(certainty / WELL_UNDERSTOOD, 1), None
+    if (kin := understood.unknown_kin) and not len(found.sure):
+        remark = f"I don't know who your {kin.text.split()[-1]} is; tell me, as in “Sam is {kin.text}”"
+        rest = plan.all_of(part for part in plan.conjuncts(found.plan.filter) if part != kin)
+        if plan.ranks(rest):
+            found, trust = Evidence(view, structs.replace(found.plan, filter=rest)), trust * WITHOUT_KIN
+    asked = found.plan
+    name, options = namesakes(found) or ("", [])
+    if options and asked.operation != "show":
+        text = f"Which {name} do you mean: {listed([option.label for option in options], last='or')}?"
+        reply = Answer(question.text, "clarify", None, text, 0, [], 0, 0, chips=chips_of(asked), options=options)
+        return Outcome(reply, Context(asked, understood.subject, asked_back=True))
+
+    finding = compute(found)
+    finding = replace(finding, confidence=finding.confidence * trust, text=understood.obstacle or finding.text)
+    if remark and asked is understood.plan:  # none and no would be claims about someone unknown
+        finding = replace(finding, value=None, confidence=0)
+    elif asked.operation != "unsupported":
+        if question.on_evidence and asked.operation in ("read", "look"):
+            question.on_evidence(_cited(found, finding.items[:MOST_EVIDENCE]))
+        finding = consider(view, question.text, asked, finding, question.choices, question.look)
+    reply = replace(_reply(found, question.text, finding, remark), options=options)
+    subject = understood.subject if asked is understood.plan else asked.filter
+    span = finding.span or found.only_span(found.dated if finding.total > len(finding.items) else finding.items)
+    return Outcome(reply, None if asked.operation == "unsupported" else Context(asked, subject, span))
+
+
+def _reply(found: Evidence, question: str, finding: Finding, remark: str | None) -> Answer:
+    asked, unread = found.plan, count_unread(found.view.connection)
+    finding = qualified(found, finding, unread, remark)
+    most = MOST_SHOWN if asked.operation == "show" else MOST_EVIDENCE
+    # Where nothing is sure, the doubtful items were handed to the readers; they are evidence only if one used them.
+    is_unused = not finding.value and not len(found.sure)
+    items = finding.items[~np.isin(finding.items, found.doubtful)] if is_unused else finding.items
+    doubtful = found.doubtful[~np.isin(found.doubtful, items)]
+    return Answer(
         question,
-        _KINDS[asked.operation],
+        _KINDS.get(asked.operation, "count" if type(finding.value) is int else "what"),
         finding.value,
         finding.text,
         round(finding.confidence, 3),
-        evidence,
+        _cited(found, items[:most]),
         unread,
         0,
+        total=max(len(items), finding.total),
+        doubtful=_cited(found, doubtful[:most]),
+        chips=chips_of(asked),
+        series=list(finding.series),
+        place_is_estimate=place_is_estimate(found, finding),
+        date_is_guess=date_is_guess(found, finding),
     )
-    if finding.span is None:
-        return reply, asked.filter
-    return reply, plan.all_of([asked.filter, plan.During("at that time", *finding.span)])
 
 
-def _are_all_concepts(found: Evidence) -> bool:
-    """ "How many llamas" can be none. In "how many states", the word is a unit that nothing here counts."""
-    vocabulary, said = found.view.model.bank().vocabulary, plan.leaves(found.plan.filter)
-    return all(vocabulary.find(leaf.text) is not None for leaf in said if isinstance(leaf, plan.Content))
-
-
-def _nothing(found: Evidence) -> Finding:
-    """No count is zero and no sighting is "no"; every other question has no answer."""
-    asked, doubtful = found.plan, found.doubtful
-    maybe = f", though {counted(len(doubtful), 'photo')} might fit" if len(doubtful) else ""
-    lack = f"I found {photos(asked.filter, 0)}{maybe}."
-    confidence = NOTHING_SEEN * float(1 - np.max(found.matches.probability)) if plan.ranks(asked.filter) else 1.0
-    if asked.operation == "count" and (asked.unit or _are_all_concepts(found)):
-        return Finding(0, f"None: {lack}", confidence, doubtful)
-    if asked.operation == "exists":
-        return Finding(False, f"Not as far as I can see: {lack}", confidence, doubtful)
-    return Finding(None, lack if asked.operation == "show" else f"I don't know: {lack}", 0, doubtful)
+def _cited(found: Evidence, ids: np.ndarray) -> list[Cited]:
+    moments = find_moments(found.view, found.plan.filter, ids) if len(ids) else []
+    return [Cited(**vars(item), moment=moment) for item, moment in zip(found.view.items(ids), moments, strict=True)]

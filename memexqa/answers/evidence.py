@@ -5,12 +5,9 @@ from datetime import date
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import select
 
-from memexqa.answers import occasions
-from memexqa.catalog.database import rows_in
-from memexqa.catalog.schema import listings
-from memexqa.search import plan
+from memexqa.search import occasions, plan
+from memexqa.search.anchors import is_about_places
 from memexqa.search.executor import View
 from memexqa.search.matches import Matches
 from memexqa.search.plan import Plan
@@ -38,45 +35,59 @@ class Evidence:
         return self.view.best_first(self.matches, (probability >= SHOWN) & (probability < SURE))
 
     @cached_property
-    def in_time(self) -> np.ndarray:
-        """The sure items, oldest first."""
-        return self.sure[np.lexsort((self.sure, self.view.snapshot.taken[self.sure]))]
+    def real(self) -> np.ndarray:
+        """The sure items, oldest first. Screenshots count only where there is nothing else."""
+        ids = occasions.in_time(self.sure, self.view.snapshot)
+        taken = ids[~self.view.screenshots[ids]]
+        return taken if len(taken) else ids
 
     @cached_property
     def dated(self) -> np.ndarray:
-        """A date guessed from a file's modification time counts only where there is no real one."""
-        real = self.in_time[~self.view.snapshot.guessed[self.in_time]]
-        return real if len(real) else self.in_time
+        return occasions.really_dated(self.real, self.view.snapshot)
 
     @property
-    def is_guess(self) -> bool:
-        return bool(self.view.snapshot.guessed[self.dated[0]])
+    def is_about_travel(self) -> bool:
+        return any(isinstance(part, plan.Away) for part in plan.conjuncts(self.plan.filter))
+
+    @property
+    def is_of_one_occasion(self) -> bool:
+        return bool(self.plan.order) or self.plan.extreme in ("longest", "shortest")
 
     @cached_property
-    def is_about_trips(self) -> bool:
-        """Whether an occasion is a stay somewhere, rather than a sighting of something."""
-        travel = (plan.InPlace, plan.Away, plan.Around)
-        is_place = any(isinstance(leaf, travel) for leaf in plan.leaves(self.plan.filter))
-        return (
-            (is_place and not plan.ranks(self.plan.filter))
-            or self.plan.unit == "trips"
-            or self.plan.operation == "duration"
-        )
+    def missing_anchor(self) -> plan.Filter | None:
+        """What the question reckons from, if the library has no such thing: then not even "none" is an answer."""
+        anchors = (part.anchor for part in plan.conjuncts(self.plan.filter) if isinstance(part, plan.Around))
+        return next((anchor for anchor in anchors if self.view.run(anchor).probability.max() < SURE), None)
 
     @cached_property
     def occasions(self) -> list[np.ndarray]:
-        if self.is_about_trips:
-            return occasions.stays(self.dated, self.view.snapshot, self.view.timeline)
+        if is_about_places(self.plan.filter) or self.plan.unit == "trips" or self.plan.operation == "duration":
+            return self.stays_of(self.dated)
         return occasions.events(self.dated, self.view.snapshot)
 
-    @property
+    @cached_property
     def occasion(self) -> np.ndarray:
         """The one that the question means: the latest, unless it says otherwise."""
+        if self.plan.extreme in ("longest", "shortest"):
+            pick = max if self.plan.extreme == "longest" else min
+            return pick(reversed(self.occasions), key=lambda ids: np.ptp(self.view.snapshot.days[ids]))
         return self.occasions[0 if self.plan.order == "first" else -1]
 
     @property
     def meant(self) -> np.ndarray:
-        return self.occasion if self.plan.order else self.in_time
+        return self.occasion if self.is_of_one_occasion else self.real
+
+    def stays_of(self, ids: np.ndarray) -> list[np.ndarray]:
+        return occasions.stays(occasions.in_time(ids, self.view.snapshot), self.view.snapshot, self.view.timeline)
+
+    def only_span(self, ids: np.ndarray) -> tuple[date, date] | None:
+        """Their first and last day, if they are all from one stay."""
+        stays = self.stays_of(ids)
+        return self.span_of(stays[0]) if len(stays) == 1 else None
+
+    def km_from_home(self, item_id: int) -> float:
+        town = self.view.towns[self.view.snapshot.towns[self.view.lenders[item_id]]]
+        return self.view.timeline.km_from_home(self.day_of(item_id), town.position)
 
     def day_of(self, item_id: int) -> date:
         return date.fromordinal(int(self.view.snapshot.days[item_id]))
@@ -89,28 +100,24 @@ class Evidence:
 
     def by_place(self, ids: np.ndarray, countries: bool = False) -> dict[str, np.ndarray]:
         """The place with the most items first, and in each the latest. Items without a place are left out."""
-        towns = occasions.grouped(ids, self.view.snapshot.towns[ids])
-        query = select(*listings.c["item_id", "city", "region", "country"])
-        rows = {
-            row.item_id: row
-            for row in rows_in(self.view.connection, query, listings.c.item_id, [int(town[0]) for town in towns])
-        }
+        keys = self.view.snapshot.towns[self.view.lenders[ids]]
         places: dict[str, list[np.ndarray]] = {}
-        for town in towns:
-            if (row := rows[town[0]]).country:
-                names = [row.country] if countries else dict.fromkeys([row.city or row.region, row.country])
-                places.setdefault(", ".join(filter(None, names)), []).append(town)
+        for at in occasions.grouped(np.arange(len(ids)), keys):
+            if town := self.view.towns.get(keys[at[0]]):
+                places.setdefault(town.country if countries else town.name, []).append(ids[at])
         merged = {name: self._latest_first(np.concatenate(parts)) for name, parts in places.items()}
         return dict(sorted(merged.items(), key=lambda pair: (-len(pair[1]), -self.view.snapshot.taken[pair[1][0]])))
 
     def by_person(self, ids: np.ndarray) -> dict[str, np.ndarray]:
-        """Those whom the question does not name, the most photographed first."""
+        """Those whom the question does not name, other than the owner, the most photographed first."""
         named = {
             name for leaf in plan.leaves(self.plan.filter) if isinstance(leaf, plan.Labelled) for name in leaf.names
         }
         among = self.view.mask(ids)
         people = {}
-        for name in sorted({name for same in self.view.names.people.values() for name in same} - named):
+        for name in sorted(
+            {name for same in self.view.names.people.values() for name in same} - named - {self.view.names.me}
+        ):
             theirs, _ = self.view.snapshot.postings("person", name)
             if among[theirs].any():
                 people[name] = self._latest_first(theirs[among[theirs]])
@@ -123,6 +130,12 @@ class Evidence:
         """That every sure item matches and no doubtful one does."""
         probability = self.matches.probability
         return float(np.prod(probability[self.sure]) * np.prod(1 - probability[self.doubtful]))
+
+    def chance_of_groups(self, groups: list[np.ndarray]) -> float:
+        """That each holds a true match, and that no doubtful item from another day would add one."""
+        probability, days = self.matches.probability, self.view.snapshot.days
+        others = self.doubtful[~np.isin(days[self.doubtful], days[self.sure])]
+        return float(np.prod([self.best_of(group) for group in groups]) * np.prod(1 - probability[others]))
 
     def chance_of_occasion(self) -> float:
         """That it is real, and that no doubtful photo is from an earlier or later one that would be meant."""

@@ -1,20 +1,26 @@
 """Computes each kind of answer from the catalog. Every operation is given at least one sure item."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import chain, islice, zip_longest
 
 import numpy as np
+from dateutil.relativedelta import relativedelta
 
+from memexqa.answers.best import best_items
+from memexqa.answers.doings import what_happened
 from memexqa.answers.evidence import Evidence
-from memexqa.answers.phrasing import counted, day_in_words, days_in_words, listed, photos, place_in_words
-from memexqa.replies.answers import AnswerValue
-from memexqa.search import plan
+from memexqa.answers.phrasing import counted, day_in_words, days_in_words, listed, period_in_words, photos
+from memexqa.answers.series import periods_of, series_of
+from memexqa.replies.answers import AnswerValue, Period
+from memexqa.search import occasions, plan
 from memexqa.search.plan import Operation, Unit
+from memexqa.search.saying import place_in_words
 
 MOST_EVIDENCE = 24
 GUESS = 0.3  # the most that an answer deserves if it rests on a file's modification time
+BEST = 10  # photos, unless the question says how many
 # What "how many selfies" or "how many weddings" counts, by the concept's section. Other things are in the pictures.
 _COUNTED_AS: dict[str, Unit] = {
     "styles": "items",
@@ -22,6 +28,7 @@ _COUNTED_AS: dict[str, Unit] = {
     "occasions": "occasions",
     "activities": "occasions",
 }
+_NOUNS = {"people": "named person", "occasions": "time", "trips": "trip", "days": "day", "cities": "city"}
 
 
 @dataclass(frozen=True)
@@ -31,123 +38,144 @@ class Finding:
     confidence: float
     items: np.ndarray  # the best evidence first
     span: tuple[date, date] | None = None  # of the one occasion that it is about
+    series: Sequence[Period] = ()
+    total: int = 0  # the items that it rests on, where `items` is only a choice of them
 
 
 def show(found: Evidence) -> Finding:
-    if found.plan.order:
+    if found.plan.extreme == "best":
+        ids = best_items(found, found.plan.amount or BEST)
+        text = f"The best {len(ids)} of your {photos(found.plan.filter, len(found.sure))}."
+        return Finding(len(ids), text, found.best_of(ids), ids)
+    if found.is_of_one_occasion:
         return replace(when(found), value=len(found.occasion))
-    ids = np.concatenate([found.sure, found.doubtful])
-    return Finding(len(ids), f"I found {photos(found.plan.filter, len(ids))}.", found.best_of(ids), ids)
+    if not len(found.sure):
+        text = f"I found {photos(found.plan.filter, 0)} that I am sure of, but {len(found.doubtful):,} might fit."
+        return Finding(len(found.doubtful), text, found.best_of(found.doubtful), found.doubtful)
+    text = f"I found {photos(found.plan.filter, len(found.sure))}{_maybe(found)}."
+    return Finding(len(found.sure), text, found.best_of(found.sure), found.sure)
 
 
 def when(found: Evidence) -> Finding:
+    if found.plan.extreme == "most":
+        return _busiest(found)
     occasion, span = found.occasion, found.span_of(found.occasion)
     # "When did we go to Kyoto" is the day of arrival; "when were we last there" is the final day.
     at = -1 if found.plan.order == "last" else 0
     day = found.by_day(occasion)[at]
-    which = "only" if len(found.occasions) == 1 else _which(found)
-    text = f"Your {which} {_were(found, occasion)} taken {days_in_words(*span)}"
-    if not any(isinstance(leaf, plan.InPlace) and leaf.city for leaf in plan.leaves(found.plan.filter)):
-        text += "".join(f" in {place}" for place in islice(found.by_place(occasion), 1))
+    text = f"Your {_were(found, occasion, _which(found))} taken {days_in_words(*span)}"
+    if not any(isinstance(leaf, plan.InPlace) and leaf.city for leaf in plan.nodes(found.plan.filter)):
+        text += "".join(f" in {place_in_words(place)}" for place in islice(found.by_place(occasion), 1))
     evidence = np.concatenate([day, occasion[~np.isin(occasion, day)]])
-    return _by_the_clock(found, Finding(span[at], text, found.chance_of_occasion(), evidence, span))
+    return Finding(span[at], f"{text}.", found.chance_of_occasion(), evidence, span)
 
 
 def elapsed(found: Evidence) -> Finding:
     moment = when(found)
-    assert isinstance(moment.value, date)
-    days = max((found.view.today - moment.value).days, 0)
-    return replace(moment, value=days, text=f"{counted(days, 'day')} ago: y{moment.text[1:]}" if days else moment.text)
+    if not isinstance(moment.value, date):
+        return moment
+    length, noun = _length(moment.value, max(found.view.today, moment.value), found.plan.unit)
+    return replace(
+        moment, value=length, text=f"{counted(length, noun)} ago: y{moment.text[1:]}" if length else moment.text
+    )
 
 
 def where(found: Evidence) -> Finding:
-    places, subject = (
-        found.by_place(found.meant, found.plan.unit in ("country", "countries")),
-        photos(found.plan.filter),
-    )
-    if not places:
+    asked, subject = found.plan, photos(found.plan.filter)
+    if not (places := found.by_place(found.meant, asked.unit in ("country", "countries"))):
         return Finding(None, f"I don't know where: your {subject} have no position.", 0, found.meant[::-1])
+    if asked.extreme in ("most", "furthest"):
+        return _top_place(found, places)
     towns, evidence = [place_in_words(name.split(",")[0]) for name in places], _interleaved(places.values())
-    if found.plan.unit in ("cities", "countries"):
+    total = sum(map(len, places.values()))
+    if asked.unit in ("cities", "countries"):
         weakest = min(map(found.best_of, places.values()))
-        return Finding(list(places), f"Your {subject} are from {listed(towns)}.", weakest, evidence)
+        return Finding(list(places), f"Your {subject} are from {listed(towns)}.", weakest, evidence, total=total)
     place, there = next(iter(places.items()))
-    if found.plan.order:
+    if found.is_of_one_occasion:
         day = day_in_words(found.day_of(there[0]))
-        text = f"In {place}: your {_which(found)} {_were(found, there)} taken there on {day}"
-        return _by_the_clock(
-            found, Finding(place, text, found.chance_of_occasion(), there, found.span_of(found.occasion))
-        )
+        text = f"In {place_in_words(place)}: your {_were(found, there, _which(found))} taken there on {day}."
+        return Finding(place, text, found.chance_of_occasion(), there, found.span_of(found.occasion))
     elsewhere = f", and others in {listed(towns[1:], 4)}" if len(towns) > 1 else ""
-    confidence = found.best_of(there) * len(there) / sum(map(len, places.values()))
-    return Finding(place, f"In {place}: your {_were(found, there)} taken there{elsewhere}.", confidence, evidence)
+    text = f"In {place_in_words(place)}: your {_were(found, there)} taken there{elsewhere}."
+    return Finding(place, text, found.best_of(there) * len(there) / total, evidence, total=total)
 
 
 def who(found: Evidence) -> Finding:
     people, subject = found.by_person(found.meant), photos(found.plan.filter)
     if not people:
         return Finding(None, f"I don't know who: nobody else is named in your {subject}.", 0, found.meant[::-1])
+    if found.plan.extreme == "most":
+        most = len(next(iter(people.values())))
+        people = {name: theirs for name, theirs in people.items() if len(theirs) == most}
+        subject = f"{subject} most often: {counted(most, 'time')}"
     text = f"{listed(list(people))} {'is' if len(people) == 1 else 'are'} in your {subject}."
-    span = found.span_of(found.occasion) if found.plan.order else None
+    span = found.span_of(found.occasion) if found.is_of_one_occasion else None
     return Finding(list(people), text, found.best_of(found.meant), _interleaved(people.values()), span)
 
 
 def count(found: Evidence) -> Finding:
-    unit = found.plan.unit or _unit_of_subject(found)
-    maybe = f", and {len(found.doubtful):,} more that I am not sure of" if len(found.doubtful) else ""
-    if unit is None:
-        return what(found)
+    if counts_in_pictures(found):
+        return left_to_readers(found)
+    unit, days = found.plan.unit or _unit_of_subject(found), found.view.snapshot.days
     if unit == "items":
-        ids = found.occasion if found.plan.order else found.sure
-        return Finding(
-            len(ids), f"You have {photos(found.plan.filter, len(ids))}{maybe}.", found.chance_of_no_mistake(), ids
-        )
+        ids = found.occasion if found.is_of_one_occasion else found.sure
+        text = f"You have {photos(found.plan.filter, len(ids))}{_maybe(found)}"
+        return _over_time(found, Finding(len(ids), text, found.chance_of_no_mistake(), ids), days[ids])
     if unit == "people":
-        noun, groups = "named person", list(found.by_person(found.meant).values())
+        groups = list(found.by_person(found.meant).values())
     elif unit in ("occasions", "trips"):
-        noun, groups = "trip" if unit == "trips" else "time", found.occasions[::-1]
+        groups = found.occasions[::-1]
     elif unit == "days":
-        noun, groups = "day", found.by_day(found.occasion if found.plan.order else found.dated)[::-1]
+        groups = found.by_day(found.occasion if found.is_of_one_occasion else found.dated)[::-1]
+    elif unit in ("cities", "country", "countries"):
+        groups = list(found.by_place(found.meant, unit != "cities").values())
     else:
-        noun, groups = (
-            "city" if unit == "cities" else "country",
-            list(found.by_place(found.meant, unit != "cities").values()),
-        )
-    text = (
-        f"{counted(len(groups), noun).capitalize()}, going by your {photos(found.plan.filter, len(found.sure))}{maybe}"
-    )
-    # A mistaken photo changes the count only when it is alone in its group.
-    finding = Finding(
-        len(groups), text, found.chance_of_no_mistake() ** (len(groups) / len(found.sure)), _interleaved(groups)
-    )
-    return (
-        _by_the_clock(found, finding) if unit in ("days", "occasions", "trips") else replace(finding, text=f"{text}.")
-    )
+        return left_to_readers(found)
+    amount = counted(len(groups), _NOUNS.get(unit, "country")).capitalize()
+    text = f"{amount}, going by your {photos(found.plan.filter, len(found.sure))}{_maybe(found)}"
+    finding = Finding(len(groups), text, found.chance_of_groups(groups), _interleaved(groups), total=len(found.sure))
+    if unit in ("occasions", "trips", "days"):
+        return _over_time(found, finding, days[[group[0] for group in groups]])
+    return replace(finding, text=f"{text}.")
 
 
 def duration(found: Evidence) -> Finding:
-    if found.plan.unit == "days":
+    if found.plan.unit == "days" and not found.is_of_one_occasion:
         days = sum((last - first).days + 1 for first, last in map(found.span_of, found.occasions))
         times = counted(len(found.occasions), "time")
-        text = f"{counted(days, 'day')} in all, over {times}, going by your {photos(found.plan.filter)}"
-        return _by_the_clock(found, Finding(days, text, found.chance_of_no_mistake(), _interleaved(found.occasions)))
+        text = f"{counted(days, 'day')} in all, over {times}, going by your {photos(found.plan.filter)}."
+        return Finding(days, text, found.chance_of_no_mistake(), _interleaved(found.occasions), total=len(found.sure))
     first, last = span = found.span_of(found.occasion)
-    days, total = (last - first).days + 1, len(found.occasions)
-    which = f", the {_which(found)} of {total} times" if total > 1 else ""
-    text = f"{counted(days, 'day')}: your {_were(found, found.occasion)} taken {days_in_words(*span)}{which}"
+    length, noun = _length(first, last + relativedelta(days=found.plan.unit != "nights"), found.plan.unit)
+    which = f", the {_which(found)} of {len(found.occasions)} times" if len(found.occasions) > 1 else ""
+    amount = counted(length, noun) if length else f"Less than a {noun}"
+    text = f"{amount}: your {_were(found, found.occasion)} taken {days_in_words(*span)}{which}."
     evidence = _interleaved(found.by_day(found.occasion))
-    return _by_the_clock(found, Finding(days, text, found.chance_of_occasion(), evidence, span))
+    return Finding(length, text, found.chance_of_occasion(), evidence, span, total=len(found.occasion))
 
 
 def exists(found: Evidence) -> Finding:
-    dated = f", {'taken' if len(found.sure) == 1 else 'the latest'} on {day_in_words(found.day_of(found.dated[-1]))}"
-    text = f"Yes, you have {photos(found.plan.filter, len(found.sure))}{'' if found.is_guess else dated}."
-    return Finding(True, text, found.best_of(found.sure), found.sure)
+    latest = found.dated[-1]
+    dated = f", {'taken' if len(found.sure) == 1 else 'the latest'} on {day_in_words(found.day_of(latest))}"
+    text = f"Yes, you have {photos(found.plan.filter, len(found.sure))}"
+    return Finding(
+        True, f"{text}{dated * (not found.view.snapshot.guessed[latest])}.", found.best_of(found.sure), found.sure
+    )
 
 
 def what(found: Evidence) -> Finding:
-    text = f"I can't work that out from dates, places and people, but here are your {photos(found.plan.filter)}."
-    return Finding(None, text, 0, found.occasion if found.plan.order else found.sure)
+    ids = found.meant
+    if found.plan.filter == plan.EVERYTHING or not (doing := what_happened(found.view, ids)):
+        return left_to_readers(found)
+    text = f"It looks like {doing[0]}: your {_were(found, ids)} taken {days_in_words(*found.span_of(ids))}"
+    text += "".join(f" in {place_in_words(place)}" for place in islice(found.by_place(ids), 1))
+    return Finding(doing[0], f"{text}.", doing[1], ids)
+
+
+def left_to_readers(found: Evidence) -> Finding:
+    ids = found.sure[np.isin(found.sure, found.occasion)] if found.is_of_one_occasion else found.sure
+    return Finding(None, f"I can't tell, but here are your {photos(found.plan.filter)}.", 0, ids)
 
 
 OPERATIONS: dict[Operation, Callable[[Evidence], Finding]] = {
@@ -160,15 +188,61 @@ OPERATIONS: dict[Operation, Callable[[Evidence], Finding]] = {
     "duration": duration,
     "exists": exists,
     "what": what,
+    "read": left_to_readers,
+    "look": left_to_readers,
 }
 
 
-def _by_the_clock(found: Evidence, finding: Finding) -> Finding:
-    """Ends the sentence of an answer that rests on dates, owning up if they are guesses."""
-    if not found.is_guess:
-        return replace(finding, text=f"{finding.text}.")
-    text = f"{finding.text}, but that is a guess from when the files were last modified."
-    return replace(finding, text=text, confidence=min(finding.confidence, GUESS))
+def counts_in_pictures(found: Evidence) -> bool:
+    return (found.plan.unit or _unit_of_subject(found)) is None
+
+
+def _busiest(found: Evidence) -> Finding:
+    """The year, month or day with the most photos; or with the most trips, if the question is about travelling."""
+    per, is_travel = (found.plan.unit or "years").removesuffix("s"), found.is_about_travel
+    per = per if per in ("day", "month") else "year"
+    counted_ids = np.array([trip[0] for trip in found.occasions]) if is_travel else found.dated
+    periods = periods_of(found.view.snapshot.days[counted_ids], per)
+    groups = occasions.grouped(counted_ids, periods)
+    most = max(reversed(groups), key=len)
+    label = str(periods_of(found.view.snapshot.days[most[:1]], per)[0])
+    amount = counted(len(most), "trip") if is_travel else photos(found.plan.filter, len(most))
+    tied = sum(len(group) == len(most) for group in groups)
+    text = f"{period_in_words(label)}, with {amount}{f', as many as in {tied - 1} more' * (tied > 1)}."
+    value = date.fromisoformat(label) if per == "day" else label
+    series = [] if per == "day" else series_of(found.view.snapshot.days[counted_ids], per)
+    return Finding(value, text, found.best_of(most) / tied, most, found.span_of(most), series)
+
+
+def _top_place(found: Evidence, places: dict[str, np.ndarray]) -> Finding:
+    if found.plan.extreme == "furthest":
+        if not found.view.timeline.residences:
+            return Finding(None, "I don't know where home is.", 0, found.sure[:0])
+        sizes, noun = {name: round(found.km_from_home(there[0])) for name, there in places.items()}, "kilometre"
+    elif found.is_about_travel:
+        sizes, noun = {name: len(found.stays_of(there)) for name, there in places.items()}, "visit"
+    else:
+        sizes, noun = {name: len(there) for name, there in places.items()}, "photo"
+    place, *tied = (name for name, size in sizes.items() if size == max(sizes.values()))
+    also = f", as for {listed([name.split(',')[0] for name in tied], 4)}" if tied else ""
+    text = f"{place}: {counted(sizes[place], noun)}{' from home' * (noun == 'kilometre')}{also}."
+    return Finding(place, text, found.best_of(places[place]) / (1 + len(tied)), places[place])
+
+
+def _over_time(found: Evidence, finding: Finding, days: np.ndarray) -> Finding:
+    """Ends a count's sentence. `days` has the ordinal of each thing that was counted."""
+    series = series_of(days, found.plan.per)
+    each = [f"{period.count:,} in {period_in_words(period.label)}" for period in series if period.count]
+    return replace(
+        finding, text=f"{finding.text}: {listed(each)}." if found.plan.per else f"{finding.text}.", series=series
+    )
+
+
+def _length(first: date, end: date, unit: Unit | None) -> tuple[int, str]:
+    """In whole units."""
+    days, apart = (end - first).days, relativedelta(end, first)
+    lengths = {"nights": days, "weeks": days // 7, "months": 12 * apart.years + apart.months, "years": apart.years}
+    return (lengths[unit], unit.removesuffix("s")) if unit and unit in lengths else (days, "day")
 
 
 def _unit_of_subject(found: Evidence) -> Unit | None:
@@ -180,16 +254,20 @@ def _unit_of_subject(found: Evidence) -> Unit | None:
     return "items"
 
 
+def _maybe(found: Evidence) -> str:
+    return f", and {len(found.doubtful):,} more that I am not sure of" if len(found.doubtful) else ""
+
+
 def _which(found: Evidence) -> str:
-    return "first" if found.plan.order == "first" else "latest"
+    if len(found.occasions) == 1:
+        return ""
+    return found.plan.extreme or ("first" if found.plan.order == "first" else "latest")
 
 
-def _were(found: Evidence, ids: np.ndarray) -> str:
-    return (
-        f"{photos(found.plan.filter)} were"
-        if len(ids) > 1
-        else f"{photos(found.plan.filter, 1).removeprefix('1 ')} was"
-    )
+def _were(found: Evidence, ids: np.ndarray, which: str = "") -> str:
+    subject = photos(found.plan.filter, None if len(ids) > 1 else 1).removeprefix("1 ")
+    subject = f"{subject} on the {which} stay" if which in ("longest", "shortest") else f"{which} {subject}".lstrip()
+    return f"{subject} {'were' if len(ids) > 1 else 'was'}"
 
 
 def _interleaved(groups: Iterable[np.ndarray]) -> np.ndarray:

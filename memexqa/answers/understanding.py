@@ -1,123 +1,187 @@
-"""Works out what a question asks for: an operation, its unit and its order, over a filter."""
+"""Builds a plan from what the parser made of a sentence."""
 
-import re
-from datetime import date
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any, cast
 
-from msgspec.structs import replace
+from dateutil.relativedelta import relativedelta
 
-from memexqa.answers.beyond import is_beyond_computing
-from memexqa.answers.cues import TRIPS, find_operation, find_unit
-from memexqa.answers.subject import clauses, read_subject
+from memexqa.answers.following import Context, follow
+from memexqa.answers.parsing.sentence import Sentence, Span, parse_sentence
 from memexqa.search import plan, wording
+from memexqa.search.anchors import lying
+from memexqa.search.combining import combine
 from memexqa.search.language import compile_query
+from memexqa.search.linking import Mention, place_called
 from memexqa.search.names import Names
-from memexqa.search.plan import Filter, Operation, Order, Plan, Unit, all_of
-from memexqa.search.sentence import read_conditions, read_sentence
-from memexqa.search.tokens import Tokens
+from memexqa.search.plan import Content, Filter, Operation, Order, Plan, all_of, any_of
+from memexqa.search.relations import OWN, is_kin
+from memexqa.search.sentence import content_of, kinds_of, read_sentence, trimmed
+from memexqa.search.times.phrases import number_in
+from vqe.vocabulary import read_vocabulary
+from vqe.words import STOP_WORDS
 
-_FIRST = re.compile(rf"\b(?:{'|'.join(wording.FIRST_WORDS)}|(?:start|begin|began)(?:ed)? \w+ing|how far back)\b")
-_LAST = re.compile(rf"\b(?:{'|'.join(wording.LAST_WORDS)}|previous|ago|since)\b")
-_LASTED = re.compile(rf"(_|\b(?:{TRIPS}|it)) last\b")
-_REFERS_BACK = re.compile(
-    r"\b(?:that|those|them|it|then)(?: taken)?$|(?<!are )(?<!is )\bthere$"
-    r"|\b(?:that|those|the same) (?:trip|day|time|photos?|pictures?)\b"
-)
-_GOING = re.compile(rf"\b(?:go|went|gone|travel\w*|{TRIPS})\b")
-_TRIP = re.compile(rf"\b(?:{'|'.join(wording.TRIP_WORDS - {'visit', 'stay'})})\b")  # those two are verbs as well
-_ABOUT_HOME = re.compile(r"\b(?:(?:i|we) live|(?:is|was|wheres)(?: my| our)? home)(?: _)*$")
-_IN_TOTAL = re.compile(r"\b(?:total|altogether|overall|have (?:i|we) spent)\b")
-_LEAVING = re.compile(r"\b(?:(?:come|get|fly|go) (?:back|home) from|return from|leave)\b")
-_AFTER = re.compile(r"\b(?:after(?:wards?)?|next|follow(?:ed|ing)|subsequent)\b")
-_BEFORE = re.compile(r"\b(?:before|prior|preced(?:ed|ing))\b")
+MOST_OF_THE_BEST = 100
+OLDEST = 120
 
-
-def understand(question: str, names: Names, today: date, subject: Filter | None = None) -> Plan:
-    """`subject` is what the last answer in the conversation was about."""
-    tokens = Tokens(question)
-    conditions, spans = read_conditions(tokens, names, today), clauses(tokens)
-    frames = [" ".join("_" if token.claimed else token.word for token in tokens[start:end]) for start, end in spans]
-    operation, number, cue = find_operation(frames, asked="?" in question)
-    frame = " ".join(frames)
-    if operation == "show" and (query := compile_query(question, names, today)):
-        return Plan("show", query)
-    if operation == "show" and not _asks_for_one_occasion(frame):
-        return Plan("show", read_sentence(question, names, today))
-
-    (start, end), asking, unit = spans[number], frames[number], _unit(operation, cue, frame)
-    # Chat may run into the question with no stop between: "clearing out my phone how many photos..."
-    start = end - len(cue.split()) if operation == "count" and cue.startswith("how ") else start
-    if unit == "people" or operation == "who":
-        _claim_first(tokens, start, ("people", "persons", "person", "friends"))  # it names the answer, not a picture
-    if operation == "where" and _ABOUT_HOME.search(asking) and _claim_first(tokens, start, ("live", "home")):
-        return Plan("where", all_of([plan.AtHome(), *conditions]), order="last")
-    if subject is not None and _REFERS_BACK.search(asking):
-        conditions.insert(0, subject)
-    content = read_subject(tokens, (start, end), anchored=bool(conditions))
-    if operation == "where" and not content and unit not in ("cities", "countries"):
-        conditions = [_next_trip(condition, frame) for condition in conditions]
-    asked = _refined(Plan(operation, all_of([*content, *conditions]), unit), asking, frame)
-    return Plan("what", all_of(conditions)) if is_beyond_computing(asked, cue, tokens) else asked
+# What becomes of a sentence that the parser took for a statement, when it holds none.
+_IF_NO_STATEMENT = {"remember": "show", "forget": "unsupported", "recall": "read"}
+_UNITS: dict[str, tuple[str, ...]] = {
+    "count": ("items", "days", "occasions", "trips", "cities", "countries", "people"),
+    "where": ("cities", "country", "countries"),
+    "duration": ("days", "nights", "weeks", "months", "years"),
+    "elapsed": ("weeks", "months", "years"),
+    "when": ("days", "months", "years"),
+}
 
 
-def _refined(asked: Plan, asking: str, frame: str) -> Plan:
-    """Settles the order, and the readings that depend on the filter. `asking` is the frame of the clause that asks."""
-    operation, found, unit = asked.operation, asked.filter, asked.unit
-    kinds = {type(part) for part in plan.conjuncts(found)}
-    if (operation == "duration" or unit == "days") and re.search(r"\b(?:ago|since)\b", asking):
-        operation, unit = "elapsed", None
-    elif operation == "duration" or (unit == "days" and not plan.ranks(found) and _is_about_a_stay(frame, kinds)):
-        operation, unit = "duration", "days" if _IN_TOTAL.search(asking) else None
-    order = _order(_LASTED.sub(r"\1", asking) if operation == "duration" else asking)
-    order = order or (None if operation in ("count", "exists") else _order(_LASTED.sub(r"\1", frame)))
-    if operation == "when" and plan.InPlace in kinds and _LEAVING.search(asking):
-        order = order or "last"
-    if any(isinstance(part, plan.Around) and part.one_trip for part in plan.conjuncts(found)):
-        order = None
-    elif plan.InPlace not in kinds and (unit == "trips" or _is_about_travel(operation, unit, asking, found)):
-        found = all_of([found, plan.Away()])
-    return Plan(operation, found, unit, order)
+@dataclass(frozen=True)
+class Understood:
+    plan: Plan
+    subject: Filter  # the filter, less what a follow-up took from the last answer's dates
+    unknown_kin: Content | None = None  # "my brother", of whom only captions can tell
+    obstacle: str | None = None  # why there can be no answer
 
 
-def _claim_first(tokens: Tokens, start: int, among: tuple[str, ...]) -> bool:
-    """Claims the first meaningful word from `start` on, if it is among these."""
-    first = next((t for t in tokens[start:] if not (t.claimed or wording.is_function_word(t.word))), None)
-    if first is None or first.word not in among:
-        return False
-    first.claimed = True
-    return True
+def understand(question: str, names: Names, today: date) -> Plan:
+    """The plan of a question that stands alone."""
+    return interpret(parse_sentence(question, names, today), names, today).plan
 
 
-def _asks_for_one_occasion(frame: str) -> bool:
-    """ "My latest photos of Maya" does; "a boy on his first day of school" only describes a picture."""
-    said = frame.split()
-    return _order(frame) is not None and bool((wording.PHOTO_WORDS | wording.TRIP_WORDS).intersection(said))
+def interpret(sentence: Sentence, names: Names, today: date, context: Context | None = None) -> Understood:
+    said, text = sentence.labels["operation"], sentence.tokens.text
+    operation = _IF_NO_STATEMENT.get(said, said)
+    follows = context is not None and (operation == "same" or sentence.label("refers") or context.asked_back)
+    if operation in ("show", "same", "unsupported") and (query := compile_query(text, names, today)):
+        return Understood(Plan("show", query), query)
+    if operation in ("show", "same") and not follows and _is_a_search(sentence):
+        return Understood(Plan("show", found := read_sentence(text, names, today)), found)
+
+    kinds, kin = list(kinds_of(sentence.tokens, descriptive=False)), _unknown_kin(sentence)
+    anchor = _anchor(sentence, names, by_default=not follows)
+    conditions = [*combine(sentence.tokens, sentence.mentions_as("thing", "name", "age", "amount")), *kinds]
+    parts = list(plan.conjuncts(all_of([*_things(sentence, "thing", names), *filter(None, [kin]), *conditions])))
+    if obstacle := _add_age(sentence, parts, names):
+        return Understood(Plan("unsupported", all_of(parts)), all_of(parts), obstacle=obstacle)
+    asked = _plan(sentence, "show" if operation == "same" else operation, _composed(sentence, parts, anchor))
+    if context and follows:
+        return Understood(*follow(context, asked, sentence, anchored=anchor is not None), kin)
+    if _says_too_much(asked) or (sentence.label("relation") and not anchor and not parts):
+        asked = Plan("unsupported", asked.filter)
+    return Understood(asked, asked.filter, kin)
 
 
-def _unit(operation: Operation, cue: str, frame: str) -> Unit | None:
-    if operation == "count":
-        return find_unit(cue) or find_unit(frame, ("items", "occasions", "trips"))
-    if operation == "where":
-        return find_unit(frame, ("cities", "countries")) or ("country" if re.search(r"\bcountry\b", frame) else None)
+def _is_a_search(sentence: Sentence) -> bool:
+    """Words with no frame around them are read just as a search reads them."""
+    is_plain = all(sentence.label(head) is None for head in ("order", "relation", "visit"))
+    framing = (token for token, role in zip(sentence.tokens, sentence.roles, strict=True) if role != "thing")
+    has_kin = any(is_kin(token.word) and not token.claimed for token in sentence.tokens)
+    return is_plain and not has_kin and all(token.word in STOP_WORDS for token in framing)
+
+
+def _plan(sentence: Sentence, operation: str, found: Filter) -> Plan:
+    """Each head is told apart from the others, so a label that does not go with the operation is left out."""
+    unit, order = sentence.label("unit"), sentence.label("order")
+    is_order = order in ("first", "last")
+    fields: dict[str, Any] = {
+        "unit": unit if unit in _UNITS.get(operation, ()) else None,
+        "order": "last" if sentence.label("scope") == "home" else order if is_order else None,
+        "extreme": None if is_order else order,
+        "per": sentence.label("per"),
+    }
+    if order == "best":
+        amount = number_in(sentence.said_as("amount")) or (1 if unit == "items" else None)
+        fields["amount"] = amount and min(amount, MOST_OF_THE_BEST)
+    return Plan(cast(Operation, operation), found, **fields)
+
+
+def _things(sentence: Sentence, role: str, names: Names) -> Iterator[Filter]:
+    """A name that the linker passed over, for want of a word such as "in" before it, may yet be a place."""
+    spans: list[Span] = []
+    for span in sentence.spans_as(role):
+        start, end = trimmed(sentence.tokens, *span, STOP_WORDS | wording.PHOTO_WORDS)
+        name = sentence.tokens.written(start, end) if start < end else ""
+        if name.istitle() and read_vocabulary().find(name) is None and (place := place_called(name, names)):
+            yield place
+        else:
+            spans.append((start, end))
+    yield from content_of(sentence.tokens, spans)
+
+
+def _unknown_kin(sentence: Sentence) -> Content | None:
+    tokens = sentence.tokens
+    for at, token in enumerate(tokens):
+        owner = tokens.word_at(at - 1)
+        if sentence.roles[at] != "frame" and not token.claimed and owner in OWN and is_kin(token.word):
+            token.claimed = True
+            return Content(f"{owner} {token.word}", "text")
     return None
 
 
-def _order(frame: str) -> Order | None:
-    return "first" if _FIRST.search(frame) else "last" if _LAST.search(frame) else None
+def _anchor(sentence: Sentence, names: Names, by_default: bool) -> Filter | None:
+    """What the question's time is reckoned from. `by_default`, that is its place if no words are marked as such."""
+    roles, relation = sentence.roles, sentence.label("relation")
+    if not relation:
+        sentence.roles = ["thing" if role == "anchor" else role for role in roles]
+        return None
+    for mention in sentence.mentions_as("thing"):
+        is_place = isinstance(mention.filter, plan.InPlace)
+        before = next(
+            (role for role in reversed(roles[max(mention.start - 2, 0) : mention.start]) if role != "frame"), ""
+        )
+        narrows = before == "anchor" and (is_place or isinstance(mention.filter, plan.During))  # the wedding in 2019
+        if narrows or (by_default and is_place and "anchor" not in roles):
+            roles[mention.start : mention.end] = ["anchor"] * (mention.end - mention.start)
+    parts = [*_things(sentence, "anchor", names), *_joined(sentence.mentions_as("anchor"))]
+    return all_of(parts) if parts else None
 
 
-def _next_trip(condition: Filter, frame: str) -> Filter:
-    """Nobody asks where they were in a city that they name: they want the trip next to that one."""
-    if isinstance(condition, plan.InPlace) and (_AFTER.search(frame) or _BEFORE.search(frame)):
-        condition = plan.Around("after" if _AFTER.search(frame) else "before", condition)
-    return replace(condition, one_trip=True) if isinstance(condition, plan.Around) else condition
+def _joined(mentions: list[Mention]) -> list[Filter]:
+    places = [mention.filter for mention in mentions if isinstance(mention.filter, plan.InPlace)]
+    others = [mention.filter for mention in mentions if mention.filter not in places]
+    return [*others, any_of(places)] if places else others
 
 
-def _is_about_a_stay(frame: str, kinds: set[type]) -> bool:
-    """ "How many days was the trip" is a length; "on how many days" counts those with photos."""
-    counts = re.search(r"\bon how many\b|\b(?:different|distinct|separate)\b", frame)
-    return not counts and bool(plan.InPlace in kinds or _TRIP.search(frame))
+def _composed(sentence: Sentence, parts: list[Filter], anchor: Filter | None) -> Filter:
+    """Adds what the sentence says of trips, and of the time that is reckoned from `anchor`."""
+    relation, scope, visit = sentence.label("relation"), sentence.label("scope"), cast(Order, sentence.label("visit"))
+    places = [part for part in parts if _is_where(part)]
+    if relation and anchor:
+        parts = [*parts, lying(relation, anchor, visit)]
+    elif visit:
+        stay = [*places, *(part for part in parts if isinstance(part, plan.During))]
+        visited = all_of(stay if places else [plan.Away(), *stay])
+        return all_of([*(part for part in parts if part not in stay), plan.Around("during", visited, visit)])
+    if scope == "home":
+        parts = [*parts, plan.AtHome()]
+    elif scope == "abroad" or ((scope or sentence.label("unit") == "trips") and not places):
+        is_told = any(isinstance(part, plan.Around) and part.one_trip for part in parts)
+        parts = parts if is_told else [*parts, plan.Away(abroad=scope == "abroad")]
+    return all_of(dict.fromkeys(parts))
 
 
-def _is_about_travel(operation: Operation, unit: Unit | None, frame: str, found: Filter) -> bool:
-    going = operation == "where" and unit not in ("cities", "countries")
-    return not plan.ranks(found) and bool((_GOING if going else _TRIP).search(frame))
+def _is_where(part: Filter) -> bool:
+    """A place, or an album, which may be named after one."""
+    first = None if isinstance(part, plan.Not) else next(plan.leaves(part), None)
+    return isinstance(first, plan.InPlace) or (isinstance(first, plan.Labelled) and first.field != "person")
+
+
+def _add_age(sentence: Sentence, parts: list[Filter], names: Names) -> str | None:
+    """Adds the year in which someone was that old, or returns why it cannot."""
+    age = number_in(sentence.said_as("age"))
+    if age is None or age > OLDEST:
+        return None
+    people = [leaf for leaf in plan.leaves(all_of(parts)) if isinstance(leaf, plan.Labelled) and leaf.field == "person"]
+    known = (fact for person in people for fact in names.facts if fact.name in person.names)
+    if (born := next((fact.born for fact in known if fact.born), None)) is None:
+        name = people[0].label if people else sentence.said_as("thing")
+        return f"I don't know when {name} was born. Tell me, as in “{name} was born on 3 March 2015”."
+    first, last = born + relativedelta(years=age), born + relativedelta(years=age + 1) - timedelta(1)
+    parts.append(plan.During(f"at age {age}", first, last))
+    return None
+
+
+def _says_too_much(asked: Plan) -> bool:
+    """ "In Paris in 2023 and Lisbon in 2021" is two questions."""
+    return len({part.city for part in plan.conjuncts(asked.filter) if isinstance(part, plan.InPlace) and part.city}) > 1

@@ -4,23 +4,25 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import or_
 from typing import Any, TypeVar
 
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, select
 
-from memexqa.catalog.database import rows_in
+from ingest.places import distance_km
+from memexqa.catalog.facts import list_facts
 from memexqa.catalog.lessons import taught_names
 from memexqa.catalog.listing import read_items
 from memexqa.catalog.schema import homes, listings
 from memexqa.catalog.store import Store
 from memexqa.indexing.derived.snapshot import Indexes, Snapshot
 from memexqa.indexing.originals import Originals
-from memexqa.indexing.timeline import HOME_KM, Timeline
+from memexqa.indexing.timeline import HOME_KM, Residence, Timeline
 from memexqa.replies import Item
 from memexqa.search import plan
+from memexqa.search.anchors import around
 from memexqa.search.conditions import clause
 from memexqa.search.content import match_content, match_like
 from memexqa.search.learned import with_lessons
@@ -29,6 +31,7 @@ from memexqa.search.moments import match_timed
 from memexqa.search.names import Names
 from memexqa.search.recorded import match_recorded
 from memexqa.search.seen import Pictures
+from memexqa.search.whereabouts import Town, find_lenders, find_screenshots, read_towns
 from memexqa.search.written import find_words, keep_phrase, modalities_of
 from vqe.calibration import SHOWN, SURE
 from vqe.models import Model
@@ -37,6 +40,8 @@ from vqe.words import stemmed
 T = TypeVar("T")
 
 FILED_UNDER_PLACE = 0.8  # the probability that a photo was taken where its album, folder or tag says
+BORROWED_PLACE = 0.85  # and that it was taken in the town of the nearest photo of its event
+DOUBTFUL = (SHOWN + SURE) / 2
 
 
 class Searcher:
@@ -65,7 +70,39 @@ class View:
     @cached_property
     def names(self) -> Names:
         taught = {stemmed(name): name for name in taught_names(self.connection)}
-        return replace(self._keep("names", self.snapshot.sequence, Names.read), lessons=taught)
+        return replace(
+            self._keep("names", self.snapshot.sequence, Names.read),
+            lessons=taught,
+            facts=list_facts(self.connection),
+            is_written=lambda text: bool(find_words(self.snapshot, text, modalities_of("text"))[0].any()),
+        )
+
+    @cached_property
+    def towns(self) -> dict[int, Town]:
+        """By their keys in `snapshot.towns`."""
+        return self._keep("towns", self.snapshot.sequence, lambda connection: read_towns(connection, self.snapshot))
+
+    @cached_property
+    def placed(self) -> np.ndarray:
+        """Whether an item's own position puts it in a town."""
+        return self._keep("placed", self.snapshot.sequence, lambda _: np.isin(self.snapshot.towns, list(self.towns)))
+
+    @cached_property
+    def screenshots(self) -> np.ndarray:
+        find = partial(find_screenshots, snapshot=self.snapshot, placed=self.placed)
+        return self._keep("screenshots", self.snapshot.sequence, find)
+
+    @cached_property
+    def lenders(self) -> np.ndarray:
+        """For each item, the one whose place it has: itself, unless it has no position and another of its event has."""
+        return self._keep(
+            "lenders", self.snapshot.sequence, lambda _: find_lenders(self.snapshot, self.placed, self.screenshots)
+        )
+
+    @cached_property
+    def trip_numbers(self) -> np.ndarray:
+        """For each item, which of the timeline's trips it is from, or -1."""
+        return np.where(self.snapshot.guessed, -1, self.timeline.trip_numbers(self.snapshot.days))
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -110,14 +147,15 @@ class View:
             case plan.Like():
                 return match_like(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
             case plan.InPlace():
-                there = within * np.maximum(self._where(clause(node)), self._said_to_be_in(node.label))
+                there = within * self._in_place(node)
                 return Matches(there > 0, there.astype(np.float32), np.zeros(len(there), np.float32))
             case plan.Away():
-                return Matches.certain(within & (self._trip_numbers() >= 0))
+                away = within & (self.trip_numbers >= 0)
+                return Matches.certain(away & self._abroad() if node.abroad else away)
             case plan.AtHome():
                 return Matches.certain(within & self._at_home())
             case plan.Around():
-                return Matches.certain(within & self._around(node))
+                return Matches.certain(within & around(self, node))
             case _:
                 return Matches.certain(within & self._where(clause(node)))
 
@@ -129,36 +167,32 @@ class View:
         mask[np.asarray(ids, np.int64)] = True
         return mask
 
+    def _in_place(self, node: plan.InPlace) -> np.ndarray:
+        """The probability of each item's having been taken there."""
+        there = self._where(clause(node)).astype(np.float32)
+        there = np.maximum(there, np.maximum(BORROWED_PLACE * there[self.lenders], self._said_to_be_in(node.label)))
+        return np.where(self.screenshots, np.minimum(there, DOUBTFUL), there)
+
     def _said_to_be_in(self, place: str) -> np.ndarray:
         """For items without a position. A caption that only mentions the place is no proof of being there."""
-        mentioned, _ = find_words(self.snapshot, place, modalities_of("text"))
-        unplaced = select(listings.c.item_id).where(listings.c.latitude.is_(None))
-        rows = rows_in(self.connection, unplaced, listings.c.item_id, np.flatnonzero(mentioned).tolist())
-        mentioned = self.mask([row.item_id for row in rows])
+        mentioned = find_words(self.snapshot, place, modalities_of("text"))[0] & ~self.placed
         filed, _ = find_words(self.snapshot, place, ("tag", "album", "folder"))
         filed |= keep_phrase(self.connection, mentioned & ~filed, f"in {place}", ("caption",))
-        return mentioned * np.where(filed, FILED_UNDER_PLACE, (SHOWN + SURE) / 2)
+        return mentioned * np.where(filed, FILED_UNDER_PLACE, DOUBTFUL)
 
     def _at_home(self) -> np.ndarray:
-        located = select(*listings.c["item_id", "day", "latitude", "longitude"]).where(listings.c.latitude.is_not(None))
-        distance = self.timeline.km_from_home
-        return self.mask([row[0] for row in self.connection.execute(located) if distance(row[1], row[2:]) <= HOME_KM])
+        return self._by_home(lambda town, home: distance_km(town.position, home.position) <= HOME_KM)
 
-    def _around(self, node: plan.Around) -> np.ndarray:
-        days, after = self.snapshot.days[self.run(node.anchor).probability >= SURE], node.direction == "after"
-        if not len(days):
-            return self.mask([])
-        visit = node.visit or ("first" if after and not node.one_trip else "last")
-        day = date.fromordinal(int(days.min() if visit == "first" else days.max()))
-        trips = self.timeline.trips
-        first, last = next(((t.first, t.last) for t in trips if t.first <= day <= t.last), (day, day))
-        if not node.one_trip:
-            return self.snapshot.days > last.toordinal() if after else self.snapshot.days < first.toordinal()
-        beyond = [number for number, trip in enumerate(trips) if (trip.first > last if after else trip.last < first)]
-        return np.isin(self._trip_numbers(), beyond[:1] if after else beyond[-1:])
+    def _abroad(self) -> np.ndarray:
+        return self._by_home(lambda town, home: town.country != home.home.country)
 
-    def _trip_numbers(self) -> np.ndarray:
-        return np.where(self.snapshot.guessed, -1, self.timeline.trip_numbers(self.snapshot.days))
+    def _by_home(self, holds: Callable[[Town, Residence], bool]) -> np.ndarray:
+        """The items whose town stands so to the home of their day."""
+        found, theirs = self.mask([]), self.snapshot.towns[self.lenders]
+        for home in self.timeline.residences:  # oldest first, so each overrules the last from its own first day
+            since = self.snapshot.days >= (home.home.since or date.min).toordinal()
+            found[since] = np.isin(theirs[since], [key for key, town in self.towns.items() if holds(town, home)])
+        return found
 
     def _keep(self, name: str, version: object, read: Callable[[Connection], T]) -> T:
         kept = self._kept.get(name)

@@ -11,6 +11,8 @@ from datetime import date
 from ingest import places
 from memexqa.search.names import Names
 from memexqa.search.plan import Content, During, Filter, InPlace, Labelled, any_of
+from memexqa.search.relations import find_relations, person_filter
+from memexqa.search.slips import is_word, meant_name
 from memexqa.search.times import TimeMention, find_times
 from memexqa.search.tokens import Tokens
 from memexqa.search.wording import ARTICLES, PHOTO_WORDS, SUBJECTS, TRIP_WORDS, is_function_word
@@ -19,6 +21,7 @@ from vqe.words import stem, word_set, words
 
 LONGEST_NAME = 8  # words
 LONGEST_PLACE = 5
+LONGEST_SLIP = 3  # the most words of a name that is found in spite of a typo
 WELL_KNOWN = 100_000  # inhabitants, above which a town's name needs no capital
 
 _BEFORE_PERSON = word_set("with without of and or see saw seen meet met")
@@ -80,8 +83,12 @@ def during(time: TimeMention) -> During:
 
 
 def link_people(tokens: Tokens, names: Names) -> Iterator[Mention]:
+    for start, end, found in find_relations(tokens, names):
+        yield _claim(tokens, start, end, found)
     for start, end in tokens.free_spans(LONGEST_NAME):
         if not (known := names.people.get(tokens.key(start, end))):
+            if end - start <= LONGEST_SLIP and (meant := _misspelt_person(tokens, start, end, names)):
+                yield _claim(tokens, start, end, person_filter(meant.title(), names.people[tuple(meant.split())]))
             continue
         first, before = tokens[start], tokens.word_at(start - 1)
         if end - start == 1:
@@ -93,8 +100,19 @@ def link_people(tokens: Tokens, names: Names) -> Iterator[Mention]:
             called_for = first.is_name or before in _BEFORE_PERSON or len(tokens) == 1 or stands_alone
             if is_everyday(first.word) and (before in ARTICLES or not called_for):
                 continue
-        label = known[0] if len(known) == 1 else tokens.written(start, end)
-        yield _claim(tokens, start, end, Labelled("person", label, tuple(known)))
+        yield _claim(tokens, start, end, person_filter(_bare(tokens.written(start, end)).title(), known))
+
+
+def _misspelt_person(tokens: Tokens, start: int, end: int, names: Names) -> str | None:
+    said = tokens.key(start, end)
+    if not said or is_function_word(said[0]) or is_function_word(said[-1]):
+        return None
+    meant = meant_name(" ".join(said), (" ".join(key) for key in names.people if len(key) == len(said)), names)
+    return None if meant is None or _place(tokens.written(start, end), names) else meant
+
+
+def _bare(name: str) -> str:
+    return name.removesuffix("'s").removesuffix("’s")
 
 
 def link_places(tokens: Tokens, names: Names, descriptive: bool) -> Iterator[Mention]:
@@ -109,12 +127,13 @@ def _link_places_once(tokens: Tokens, names: Names, descriptive: bool) -> Iterat
             continue
         if descriptive and not (names.regions and (tokens[start].is_name or not is_function_word(said[0]))):
             continue  # only the library's own places count there, and most descriptions name none
-        written = tokens.written(start, end).removesuffix("'s").removesuffix("’s")
-        if not (found := places.find(written)):
-            continue
+        found, before = places.find(_bare(tokens.written(start, end))), tokens.word_at(start - 1)
         own = next((place for place in found if _has_photos(place, names)), None)
+        if not own and end - start <= LONGEST_SLIP and not any(map(_is_famous, found)):
+            own = _misspelt_place(tokens, start, end, names)
+        if not (own or found):
+            continue
         place = own or found[0]
-        before = tokens.word_at(start - 1)
         if before == "the" and (tokens[start].is_name or place.level != "city"):
             before = tokens.word_at(start - 2)
         previous = start - 1 - (before in ("and", "or"))
@@ -128,12 +147,31 @@ def _link_places_once(tokens: Tokens, names: Names, descriptive: bool) -> Iterat
         if own:
             linked = not everyday or capital or (called_for and ends_phrase) or len(tokens) == 1
         else:
-            famous = place.population >= WELL_KNOWN or place.level != "city"
             called_for = called_for and ends_phrase
-            linked = not descriptive and called_for and (capital or (famous and not everyday))
+            linked = not descriptive and called_for and (capital or (_is_famous(place) and not everyday))
         if linked:
             tokens[end - 1].is_place = True
             yield _claim(tokens, start, end, place_filter(place))
+
+
+def _misspelt_place(tokens: Tokens, start: int, end: int, names: Names) -> places.Named | None:
+    """One of the library's own places, by a short name or with a slip."""
+    said = " ".join(tokens.key(start, end))
+    if said in names.short_places and not is_everyday(said):
+        is_called_for = tokens[start].text.isupper() or tokens.word_at(start - 1) in _BEFORE_PLACE
+        return _place(names.short_places[said], names) if is_called_for or not is_word(said) else None
+    meant = None if is_function_word(said.split()[0]) else meant_name(said, names.places, names)
+    return _place(names.places[meant], names) if meant else None
+
+
+def _is_famous(place: places.Named) -> bool:
+    return place.population >= WELL_KNOWN or place.level != "city"
+
+
+def place_called(name: str, names: Names) -> InPlace | None:
+    """The library's own place of that name, or one that everybody knows."""
+    place = _place(name, names) or next(filter(_is_famous, places.find(name)), None)
+    return place_filter(place) if place else None
 
 
 def named_place(name: str, names: Names) -> InPlace | None:

@@ -1,14 +1,17 @@
 """The names that a library knows: its people, albums, folders and places."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Self
 
 from sqlalchemy import Connection, func, select
 
+from memexqa.catalog.facts import ME
 from memexqa.catalog.listing import VISIBLE
 from memexqa.catalog.schema import labels, listings
 from memexqa.indexing.derived.terms import is_telling
+from memexqa.replies.answers import Fact
 from vqe.words import STOP_WORDS, word_set, words
 
 Key = tuple[str, ...]  # a name's folded words
@@ -25,6 +28,10 @@ class Names:
     regions: set[tuple[str, str | None]] = field(default_factory=set)  # country code and region
     lessons: dict[Key, str] = field(default_factory=dict)  # by the stems of the name
     southern: bool = False  # whether most photos are from where summer is in January
+    places: dict[str, str] = field(default_factory=dict)  # towns, regions and countries, by their folded names
+    short_places: dict[str, str] = field(default_factory=dict)  # "sf", "vegas"
+    facts: list[Fact] = field(default_factory=list)
+    is_written: Callable[[str], bool] = lambda text: False  # whether some item's own words hold these
 
     @classmethod
     def read(cls, connection: Connection) -> Self:
@@ -33,12 +40,14 @@ class Names:
             select(*labels.c["field", "name"]).where(labels.c.item_id.not_in(hidden)).distinct()
         ):
             names.add(label.field, label.name)
-        town = listings.c["city", "country_code", "region"]
+        town = listings.c["city", "country_code", "region", "country"]
         south = 0
         located = select(*town, func.count(), func.avg(listings.c.latitude)).where(VISIBLE, town[1].is_not(None))
-        for city, code, region, count, latitude in map(tuple, connection.execute(located.group_by(*town))):
-            names.cities[city].append((code, region))
-            names.regions.add((code, region))
+        rows = connection.execute(
+            located.group_by(*town).order_by(func.count())
+        )  # so a shared short name is the commoner's
+        for city, code, region, country, count, latitude in map(tuple, rows):
+            names.add_place(city, code, region, country)
             south += count if latitude < 0 else -count
         names.southern = south > 0
         return names
@@ -54,6 +63,17 @@ class Names:
             self.albums[key].append(name)
         elif is_telling(name):
             self.folders[key].append(name)
+
+    def add_place(self, city: str, code: str, region: str | None, country: str | None) -> None:
+        self.cities[city].append((code, region))
+        self.regions.add((code, region))
+        self.places |= {" ".join(words(name)): name for name in (region, country, city) if name}
+        if len(said := words(city or "")) > 1:
+            self.short_places |= dict.fromkeys(["".join(word[0] for word in said), said[-1]], city)
+
+    @property
+    def me(self) -> str | None:
+        return next((fact.name for fact in self.facts if fact.relation == ME), None)
 
     def has_photos_in(self, codes: tuple[str, ...], region: str | None, city: str | None) -> bool:
         places = self.cities.get(city, []) if city else self.regions

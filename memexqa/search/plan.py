@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ingest.record import Kind, Position
 
 Modality = Literal["any", "visual", "text", "caption", "tag", "speech", "sound", "print"]
 Order = Literal["first", "last"]
+# The bounds are checked where a plan arrives as JSON.
+MonthDay = tuple[Annotated[int, Meta(ge=1, le=12)], Annotated[int, Meta(ge=1, le=31)]]
+Hour = Annotated[int, Meta(ge=0, le=24)]
 
 
 class Node(Struct, frozen=True, tag=True):
@@ -22,7 +25,7 @@ class Content(Node, frozen=True):
     text: str
     modality: Modality = "any"
     phrase: bool = False  # written words must stand together, in this order
-    weight: float = 1.0
+    weight: Annotated[float, Meta(ge=0, le=100)] = 1.0
     scores: tuple[float, float] | None = None  # an inclusive range, in place of the usual cutoff
 
 
@@ -46,9 +49,9 @@ class During(Node, frozen=True):
     label: str
     first: date | None = None
     last: date | None = None
-    yearly: tuple[tuple[int, int], tuple[int, int]] | None = None  # month and day, from and to; may wrap
-    weekdays: tuple[int, ...] | None = None  # Monday is 0
-    hours: tuple[int, int] | None = None  # from, and up to; may wrap
+    yearly: tuple[MonthDay, MonthDay] | None = None  # from and to; may wrap
+    weekdays: tuple[Annotated[int, Meta(ge=0, le=6)], ...] | None = None  # Monday is 0
+    hours: tuple[Hour, Hour] | None = None  # from, and up to; may wrap
 
 
 class InPlace(Node, frozen=True):
@@ -80,18 +83,21 @@ class Favourite(Node, frozen=True):
 class Away(Node, frozen=True):
     """Taken on a trip."""
 
+    abroad: bool = False  # and outside the country that was home then
+
 
 class AtHome(Node, frozen=True):
     pass
 
 
 class Around(Node, frozen=True):
-    """Taken after, or before, a visit to `anchor`."""
+    """Taken after, before or during an occasion that `anchor` finds: a visit to a place, or an event."""
 
-    direction: Literal["after", "before"]
+    direction: Literal["after", "before", "during"]
     anchor: "Filter"
-    visit: Order | None = None  # which visit; if none is named, the latest for `one_trip`, and otherwise any
+    visit: Order | None = None  # which occasion; see search.anchors for the one that is meant if none is named
     one_trip: bool = False  # only on the trip next to it
+    one_day: bool = False  # only on the day next to it, or on its own days
 
 
 class Not(Node, frozen=True):
@@ -105,7 +111,7 @@ class AllOf(Node, frozen=True):
 
 
 class AnyOf(Node, frozen=True):
-    parts: "tuple[Filter, ...]"
+    parts: "Annotated[tuple[Filter, ...], Meta(min_length=1)]"
 
 
 Filter = (
@@ -126,8 +132,15 @@ Filter = (
 )
 EVERYTHING = AllOf()
 
-Operation = Literal["show", "when", "elapsed", "where", "who", "what", "count", "duration", "exists"]
-Unit = Literal["items", "days", "occasions", "trips", "cities", "country", "countries", "people"]
+# "read" and "look" are for the readers of text and of pictures. No plan can say an "unsupported" question.
+Operation = Literal[
+    "show", "when", "elapsed", "where", "who", "what", "count", "duration", "exists", "read", "look", "unsupported"
+]
+Unit = Literal[
+    "items", "days", "occasions", "trips", "cities", "country", "countries", "people",
+    "nights", "weeks", "months", "years",
+]  # fmt: skip
+Extreme = Literal["most", "longest", "shortest", "furthest", "best"]
 
 
 class Plan(Struct, frozen=True):
@@ -135,6 +148,9 @@ class Plan(Struct, frozen=True):
     filter: Filter
     unit: Unit | None = None  # what is counted or listed
     order: Order | None = None  # which occasion is meant
+    extreme: Extreme | None = None
+    amount: Annotated[int, Meta(ge=1, le=100)] | None = None  # of the best
+    per: Literal["year", "month"] | None = None  # a count is wanted for each
 
 
 def all_of(parts: Iterable[Filter]) -> Filter:
@@ -154,6 +170,22 @@ def conjuncts(node: Filter) -> tuple[Filter, ...]:
 def ranks(node: Filter) -> bool:
     """Whether it is a matter of degree, rather than a condition that the catalog decides."""
     return any(isinstance(leaf, Content | Like | Timed) for leaf in leaves(node))
+
+
+def nodes(node: Filter) -> Iterator[Filter]:
+    """It and all that lies within it, anchors included."""
+    yield node
+    match node:
+        case AllOf(inner) | AnyOf(inner):
+            pass
+        case Not(part) | Around(_, part):
+            inner = (part,)
+        case Timed(first, second):
+            inner = (first, second)
+        case _:
+            return
+    for part in inner:
+        yield from nodes(part)
 
 
 def leaves(node: Filter) -> Iterator[Filter]:

@@ -63,6 +63,8 @@ def find_times(text: str, today: date, *, southern: bool = False) -> list[TimeMe
 
 def _read_mention(reader: Reader, implied: str | None) -> TimeMention | None:
     start = reader.at
+    if beside := _read_day_beside(reader):
+        return beside
     opening = reader.take(_PREPOSITION)
     preposition = " ".join(opening[1].split()) if opening else implied
     period = read_period(reader)
@@ -88,6 +90,19 @@ def _read_mention(reader: Reader, implied: str | None) -> TimeMention | None:
     label = f"{period.preposition} {period.name}"
     earliest, latest = period.days or (None, None)
     return TimeMention(start, reader.at, earliest, latest, yearly, period.weekdays, period.hours, label, doubtful)
+
+
+def _read_day_beside(reader: Reader) -> TimeMention | None:
+    """As in "the day after Christmas"."""
+    start = reader.at
+    said = reader.take(r"(?:on )?the (?:day|morning|evening|night) (after|before) (?!yesterday|last\b(?! \w))")
+    period = read_period(reader) if said else None
+    if not (said and period and (period.days or period.each_year) and reader.sees(_PHRASE_ENDS)):
+        reader.at = start
+        return None
+    first, last = _days(period, reader.today)
+    day = last + DAY if said[1] == "after" else first - DAY
+    return TimeMention(start, reader.at, day, day, label=f"on {periods.day_name(day)}")
 
 
 def _days(period: Period, today: date) -> Days:

@@ -20,7 +20,7 @@ _NUMBERS = {
         start=1,
     )
     for word in words.split("|")
-} | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "couple of": 2}
+} | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "couple of": 2, "dozen": 12}
 _FEW = (2, 5)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _DECADES = ("twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties")
@@ -131,6 +131,12 @@ def _counts(words: str) -> tuple[int, int]:
     if words.isdigit():
         return int(words), int(words)
     return (_NUMBERS[words],) * 2 if words in _NUMBERS else _FEW
+
+
+def number_in(text: str) -> int | None:
+    """The first that is written in it, in figures or as a word."""
+    numbers = (int(word) if word.isdecimal() else _NUMBERS.get(word) for word in text.lower().split() if len(word) < 10)
+    return next((number for number in numbers if number is not None), None)
 
 
 def _full_year(digits: str, today: date) -> int:

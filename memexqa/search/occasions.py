@@ -10,6 +10,20 @@ from memexqa.indexing.timeline import Timeline
 EVENT_GAP_SECONDS = 4 * 3600  # lunch and dinner are two events
 
 
+def in_time(ids: np.ndarray, snapshot: Snapshot) -> np.ndarray:
+    return ids[np.lexsort((ids, snapshot.taken[ids]))]
+
+
+def really_dated(ids: np.ndarray, snapshot: Snapshot) -> np.ndarray:
+    """A date guessed from a file's modification time counts only where there is no real one."""
+    real = ids[~snapshot.guessed[ids]]
+    return real if len(real) else ids
+
+
+def runs_of_days(ids: np.ndarray, snapshot: Snapshot) -> list[np.ndarray]:
+    return _split(ids, np.diff(snapshot.days[ids]) > 1)
+
+
 def events(ids: np.ndarray, snapshot: Snapshot) -> list[np.ndarray]:
     """`ids`, and what is returned, are oldest first."""
     return _split(ids, np.diff(snapshot.taken[ids]) > EVENT_GAP_SECONDS)

@@ -1,0 +1,105 @@
+"""Shows a plan as chips, and reads back chips that were edited."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+import msgspec
+
+from memexqa.errors import BadInput
+from memexqa.replies.answers import Chip, ChipKind, Part
+from memexqa.search import plan
+from memexqa.search.language import read_search
+from memexqa.search.names import Names
+from memexqa.search.plan import Filter, Plan
+from memexqa.search.saying import phrase
+from memexqa.search.tokens import Tokens
+
+MOST_PARTS, MOST_NODES, DEEPEST, MOST_BYTES = 32, 96, 8, 16_000
+
+_OPERATIONS = {
+    "elapsed": "how long ago",
+    "what": "what happened",
+    "count": "how many",
+    "duration": "how long",
+    "exists": "yes or no",
+    "unsupported": "not understood",
+}
+_UNITS = {"items": "photos", "occasions": "times"}
+
+
+def chips_of(asked: Plan) -> list[Chip]:
+    form = {name: value for name, value in _as_json(asked).items() if name != "filter" and value is not None}
+    said = [_OPERATIONS.get(asked.operation, asked.operation), _UNITS.get(asked.unit or "", asked.unit)]
+    detail = [asked.order, asked.extreme, asked.amount and str(asked.amount), asked.per and f"per {asked.per}"]
+    label = ", ".join(filter(None, (" ".join(filter(None, words)) for words in (said, detail))))
+    parts = plan.conjuncts(asked.filter)
+    return [Chip("operation", label, form), *(Chip(kind_of(part), _label(part), _as_json(part)) for part in parts)]
+
+
+def kind_of(part: Filter) -> ChipKind:
+    match next(plan.leaves(part), None):
+        case plan.During():
+            return "time"
+        case plan.InPlace() | plan.AtHome() | plan.Away():
+            return "place"
+        case plan.Labelled(field=field):
+            return "person" if field == "person" else "album"
+        case plan.OfKind() | plan.Favourite():
+            return "kind"
+        case plan.Around():
+            return "event"
+    return "content"
+
+
+def read_parts(parts: Sequence[Part], names: Names, today: date) -> Plan:
+    """Without an operation's part, the plan shows what the others find."""
+    if isinstance(parts, str | dict) or len(parts) > MOST_PARTS or not all(isinstance(part, dict) for part in parts):
+        raise BadInput(f"A plan is a list of at most {MOST_PARTS} objects, like the parts of an answer's chips.")
+    _check_depth(parts)
+    try:
+        if len(sent := msgspec.json.encode(parts)) > MOST_BYTES:
+            raise BadInput(f"A plan has at most {MOST_BYTES:,} bytes.")
+        form, filters = {"operation": "show"}, list[Filter]()
+        for part in msgspec.json.decode(sent):
+            if "operation" in part:
+                form = part
+            elif "type" not in part and isinstance(part.get("text"), str) and Tokens(part["text"]):
+                filters.append(read_search(part["text"], names, today))
+            else:
+                filters.append(msgspec.convert(part, Filter))
+        asked = msgspec.convert(form | {"filter": _as_json(plan.all_of(filters))}, Plan)
+    except (msgspec.MsgspecError, TypeError, ValueError, OverflowError) as error:
+        raise BadInput(f"This is no plan: {error}.") from error
+    nodes = list(plan.nodes(asked.filter))
+    if len(nodes) > MOST_NODES:
+        raise BadInput(f"A plan has at most {MOST_NODES} conditions.")
+    if any(isinstance(node, plan.Like) or (isinstance(node, plan.Content) and not node.text.strip()) for node in nodes):
+        raise BadInput("Every content part of a plan needs words.")
+    return asked
+
+
+def _check_depth(parts: Sequence[Any]) -> None:
+    """Before anything that recurses sees them. A condition is at most an object and a list deeper than its parent."""
+    level = list(parts)
+    for _ in range(2 * DEEPEST):
+        holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        if len(level := [inner for holder in holders for inner in holder]) > MOST_BYTES:
+            raise BadInput(f"A plan has at most {MOST_BYTES:,} bytes.")
+    if level:
+        raise BadInput(f"A plan's parts are nested at most {DEEPEST} deep.")
+
+
+def _label(part: Filter) -> str:
+    match part:
+        case plan.OfKind():
+            return f"{part.kind}s"
+        case plan.Favourite():
+            return "favourites"
+        case plan.Content(modality="any" | "visual" | "text"):
+            return part.text
+    return phrase(part).removeprefix("of ").removeprefix("from " * isinstance(part, plan.Around))
+
+
+def _as_json(record: Plan | Filter) -> Part:
+    return msgspec.json.decode(msgspec.json.encode(record))

@@ -1,0 +1,91 @@
+"""Makes a follow-up's plan from the last one."""
+
+from datetime import date, timedelta
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from memexqa.answers.chips import kind_of
+from memexqa.answers.parsing.sentence import Sentence
+from memexqa.answers.phrasing import day_in_words, days_in_words
+from memexqa.search import plan
+from memexqa.search.anchors import lying
+from memexqa.search.plan import Filter, Plan, all_of, conjuncts
+
+DAY = timedelta(1)
+MOST_PARTS = 24  # however long the conversation, a plan keeps only its latest conditions
+
+
+class Context(Struct, frozen=True):
+    """What a conversation was last about."""
+
+    plan: Plan
+    subject: Filter  # the plan's filter, less the dates that it took from an earlier answer
+    span: tuple[date, date] | None = None  # of the one occasion that the answer was about
+    asked_back: bool = False
+
+
+def follow(context: Context, said: Plan, sentence: Sentence, anchored: bool) -> tuple[Plan, Filter]:
+    """The plan and its subject. `said` is what the follow-up says by itself."""
+    refers, relation = sentence.label("refers"), None if anchored else sentence.label("relation")
+    is_elliptic = sentence.labels["operation"] == "same" or (context.asked_back and said.operation == "show")
+    if not (refers or is_elliptic):
+        return said, said.filter
+    asked = _in_the_same_form(context.plan, said) if is_elliptic else said
+    new = [part for part in conjuncts(said.filter) if not (relation and isinstance(part, plan.Away))]
+    if relation:
+        return _beside(context, asked, new, relation, is_elliptic)
+    if refers == "swap" or context.asked_back:
+        kinds = set(map(kind_of, new))
+        subject = _all([*(part for part in conjuncts(context.subject) if kind_of(part) not in kinds), *new])
+        return replace(asked, filter=subject), subject
+    subject = _all([context.subject, *new])
+    if is_elliptic or refers == "narrow":
+        return replace(asked, filter=_all([context.plan.filter, *new]) if new else subject), subject
+    if context.span is None:
+        return replace(asked, filter=_all([context.plan.filter, *new])), subject
+    # Who was there, and what else happened, is told by the whole day's photos and not only by those of the thing.
+    is_wider = asked.operation in ("who", "what", "exists") or plan.ranks(said.filter)
+    kept = [part for part in conjuncts(context.plan.filter) if not is_wider or kind_of(part) == "place"]
+    return replace(asked, filter=_all([*_undated(kept), *new, _on(context.span)])), context.subject
+
+
+def _in_the_same_form(last: Plan, said: Plan) -> Plan:
+    if said.per:
+        return Plan("count", last.filter, last.unit if last.operation == "count" else "occasions", per=said.per)
+    return replace(last, order=said.order, extreme=said.extreme) if said.order or said.extreme else last
+
+
+def _beside(context: Context, asked: Plan, new: list[Filter], relation: str, is_elliptic: bool) -> tuple[Plan, Filter]:
+    """ "And before that?", "the next day", "where did we go after that?" """
+    parts = conjuncts(context.plan.filter)
+    step = next((part for part in parts if isinstance(part, plan.Around) and (part.one_trip or part.one_day)), None)
+    if is_elliptic and step and relation in ("before", "after"):
+        relation = f"{'trip' if step.one_trip else 'day'}_{relation}"  # one more step of the same length
+    dates = [(part.first, part.last) for part in parts if isinstance(part, plan.During) and part.first and part.last]
+    span = next(filter(None, [context.span, *dates]), None)
+    if relation not in ("before", "after"):
+        found = _all([*new, lying(relation, _on(span) if span else context.plan.filter)])
+        return replace(asked, filter=found, order=None), found
+    if span is None or not date.min < span[0] <= span[1] < date.max:
+        return Plan("unsupported", context.subject), context.subject
+    if relation == "before":
+        bound = plan.During(f"before {day_in_words(span[0])}", last=span[0] - DAY)
+    else:
+        bound = plan.During(f"after {day_in_words(span[1])}", first=span[1] + DAY)
+    subject = _all([*(_undated(list(conjuncts(context.subject))) if is_elliptic or not new else []), *new])
+    is_of_one = asked.operation not in ("count", "exists") and (asked.operation != "show" or asked.order)
+    asked = replace(asked, order="last" if relation == "before" else "first", extreme=None) if is_of_one else asked
+    return replace(asked, filter=_all([subject, bound])), subject
+
+
+def _on(span: tuple[date, date]) -> plan.During:
+    return plan.During(days_in_words(*span), *span)
+
+
+def _undated(parts: list[Filter]) -> list[Filter]:
+    return [part for part in parts if kind_of(part) not in ("time", "event")]
+
+
+def _all(parts: list[Filter]) -> Filter:
+    return all_of(list(dict.fromkeys(conjuncts(all_of(parts))))[-MOST_PARTS:])

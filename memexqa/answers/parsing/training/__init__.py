@@ -1,0 +1,1 @@
+"""Trains the parser: `python -m memexqa.answers.parsing.training DATA`."""
