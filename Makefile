@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+BIOME := npx --yes @biomejs/biome@2.6.12
 
 # The shell leaves a ~ after an equals sign alone, and the command expands it. Passing the folder through the
 # environment keeps spaces, quotes and dollar signs in its name as they are.
@@ -27,7 +28,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIOME) ci
 
 fix: $(INSTALLED)
 	$(BIN)/ruff check --fix
 	$(BIN)/ruff format
+	$(BIOME) check --write

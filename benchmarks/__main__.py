@@ -51,7 +51,6 @@ def _parser() -> argparse.ArgumentParser:
     search = benchmark(
         "search", "search.latency", "searching, asking and teaching", items=[1000, 100_000], photos=300, queries=24
     )
-    search.add_argument("--work", type=_absolute, metavar="DIR", help="keep the built libraries here, and reuse them")
     self_paced = benchmark("self-paced", "self_paced", "self-paced learning against batch training")
     self_paced.add_argument("--plot", type=_absolute, metavar="FILE", help="draw the synthetic curve here")
     concepts = benchmark("concepts", "concepts", "the quality of the concept detectors")
@@ -61,9 +60,18 @@ def _parser() -> argparse.ArgumentParser:
     benchmark("audio", "audio", "speech and sounds")
     benchmark("faces", "faces", "finding and grouping faces")
     benchmark("questions", "questions", "understanding wordings that it never saw")
-    benchmark("reading", "reading", "the readers and the answer network")
-    benchmark("load", "load", "twenty clients at once, while indexing runs", seconds=60)
-    benchmark("first-paint", "first_paint", "the timeline in a browser", items=100_000)
+    benchmark("reading", "reading.speed", "the readers' speed and memory")
+    benchmark("answer-network", "reading.accuracy", "the answer network, cross-validated over owners")
+    benchmark("looking", "reading.looks", "colours of clothes, from pixels", questions=80)
+    benchmark("second-pass", "second_pass", "video, and what the second pass skips", photos=150, seconds=60)
+    load = benchmark(
+        "load", "load", "many clients, while indexing runs", items=100_000, photos=300, clients=20, seconds=60
+    )
+    paint = benchmark("first-paint", "first_paint", "the timeline in Chromium", items=100_000, photos=300, rounds=5)
+    for large in (search, load, paint):
+        large.add_argument(
+            "--work", type=_absolute, metavar="DIR", help="keep the built libraries here, and reuse them"
+        )
     return parser
 
 

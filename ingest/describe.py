@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ingest import dates
 from ingest.places import place_at
-from ingest.record import Album, Kind, Place, Position, Source
+from ingest.record import Album, Kind, Place, Position, Region, Source
 from ingest.sidecars.matching import grouped
 from ingest.sidecars.names import fold
 
@@ -28,6 +28,7 @@ class Description:
     description: str | None
     tags: tuple[str, ...]
     people: tuple[str, ...]
+    regions: tuple[Region, ...]
     albums: tuple[Album, ...]
     favourite: bool
 
@@ -57,6 +58,7 @@ def describe(sources: Sequence[Source], position: Position | None = None) -> Des
         description=_first(claim.description for claim in claims),
         tags=_without_repeats(tag for claim in claims for tag in claim.tags),
         people=_without_repeats(name for claim in claims for name in claim.people),
+        regions=_first(claim.regions for claim in claims) or (),
         albums=_merged(album for source in sources for album in source.outside.albums),
         favourite=any(claim.favourite for claim in claims),
     )

@@ -26,6 +26,14 @@ class Stamp:
 
 
 @dataclass(frozen=True)
+class Region:
+    """A face that another program named. Some draw on the picture as stored, others on it as shown."""
+
+    name: str
+    box: tuple[float, float, float, float]  # left, top, right and bottom, as shares of the picture
+
+
+@dataclass(frozen=True)
 class Claims:
     """What one source (the file itself, a sidecar, an export's list) says about a shot."""
 
@@ -36,6 +44,7 @@ class Claims:
     tags: tuple[str, ...] = ()
     people: tuple[str, ...] = ()
     favourite: bool = False
+    regions: tuple[Region, ...] = ()
 
 
 @dataclass(frozen=True)

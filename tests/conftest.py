@@ -24,6 +24,7 @@ def _own_folders(tmp_path, monkeypatch):
 def stand_in(monkeypatch):
     """Makes tests.stand_in the default model, here and in child processes."""
     monkeypatch.setenv("MEMEXQA_MODEL", "tests.stand_in:Colours")
+    monkeypatch.setenv("MEMEXQA_FACE_MODEL", "tests.face_stand_in:Patches")
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     monkeypatch.setattr(hashing, "QUIET_NS", 0)
 

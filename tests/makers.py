@@ -12,9 +12,10 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 TAKEN = "2020-05-06T10:00:00"
+RECEIPT = "Harbour Lane Bakery\nSourdough loaf\t4.50\nCoffee\t8.90\nTotal\t13.40\nCash\t20.00"
 MAIN, EXIF, GPS = 0, 0x8769, 0x8825  # EXIF's directories
 NAMESPACES = {
     "dc": "http://purl.org/dc/elements/1.1/",
@@ -35,6 +36,17 @@ def picture(seed=0, size=(320, 240)):
         x, y, radius = chance.random() * size[0], chance.random() * size[1], chance.uniform(0.1, 0.3) * min(size)
         shape((x - radius, y - radius, x + radius, y + radius), tuple(chance.randbytes(3)))
     return image
+
+
+def printed(text, size=24):
+    """A page with a row for each line. What follows a tab stands at the right."""
+    rows, font = text.splitlines(), ImageFont.load_default(size)
+    page = Image.new("RGB", (18 * size, (2 * len(rows) + 2) * size), "white")
+    for number, row in enumerate(rows):
+        label, _, amount = row.partition("\t")
+        ImageDraw.Draw(page).text((size, (2 * number + 1) * size), label, "black", font)
+        ImageDraw.Draw(page).text((17 * size, (2 * number + 1) * size), amount, "black", font, anchor="ra")
+    return page
 
 
 def xmp(body="", *, taken=None, title=None, description=None, tags=(), people=(), namespaces=None):

@@ -3,11 +3,14 @@
 "red" finds red pictures. "apple" and "banana" are concepts of its bank, and look red and yellow.
 """
 
+import os
+import signal
 import zlib
 
 import numpy as np
 
 from vqe.bank import Bank
+from vqe.models import ModelUnavailable
 from vqe.vocabulary import parse_vocabulary
 from vqe.words import stems
 
@@ -36,8 +39,11 @@ class Colours:
     id, width = "colours", WIDTH
     batch_size, streams = 4, 1
 
-    def __init__(self):
-        self.pictures_encoded = 0
+    def __init__(self, hints=()):
+        self.pictures_encoded, self._hints = 0, frozenset(hints)
+
+    def hints(self, parts):
+        return self._hints
 
     def image_encoder(self):
         return self
@@ -59,6 +65,28 @@ class Colours:
         shares = np.stack([np.bincount(window.ravel(), minlength=WIDTH) / window.size for window in windows])
         shares[:, _PICTURE] = 1 / _MATCH
         return _unit(shares)
+
+
+class Missing(Colours):
+    """Loads only in the process that made it."""
+
+    def __init__(self):
+        super().__init__()
+        self._home = os.getpid()
+
+    def image_encoder(self):
+        if os.getpid() != self._home:
+            raise ModelUnavailable("The colour model is gone.")
+        return self
+
+
+class Crashing(Colours):
+    """Kills its process at the sight of blue."""
+
+    def encode(self, pictures):
+        if any(pixels[..., 2].mean() > 200 for pixels in pictures):
+            os.kill(os.getpid(), signal.SIGKILL)
+        return super().encode(pictures)
 
 
 class _Words:

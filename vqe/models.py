@@ -39,6 +39,9 @@ class Model(Protocol):
 
     def bank(self) -> Bank: ...
 
+    def hints(self, parts: np.ndarray) -> frozenset[str]:
+        """Which of "print" and "faces" a picture with these vectors may hold."""
+
 
 def default_model() -> Model:
     """SigLIP2, unless MEMEXQA_MODEL names another as `module:factory`."""

@@ -22,6 +22,9 @@ class CheapModel(Siglip):
     def image_encoder(self) -> Self:
         return self
 
+    def hints(self, parts: np.ndarray) -> frozenset[str]:
+        return frozenset()
+
     def encode(self, pictures: Sequence[np.ndarray]) -> np.ndarray:
         return np.stack([self._parts(np.random.default_rng(zlib.crc32(pixels.tobytes()))) for pixels in pictures])
 

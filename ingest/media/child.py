@@ -15,7 +15,7 @@ from ingest.media.limits import MAX_ADDRESS_SPACE_BYTES
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _cap_resources()
+    cap_resources()
     # Decoders print to both streams, so the replies move to a descriptor of their own.
     replies, nowhere = os.fdopen(os.dup(1), "wb"), os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
@@ -54,7 +54,7 @@ def _send(reply: object, pipe: BinaryIO) -> None:
     pipe.flush()
 
 
-def _cap_resources() -> None:
+def cap_resources() -> None:
     if sys.platform != "win32":
         import resource
 

@@ -32,6 +32,12 @@ def preview(path: str, long_side: int) -> bytes:
         return _jpeg(picture.within(long_side), quality=88)
 
 
+def pixels(path: str, long_side: int) -> np.ndarray:
+    """As `preview`, in uint8 RGB."""
+    with _reasons():
+        return np.array(_decode(path, Need(long_side))[1].within(long_side))
+
+
 def _decode(path: str, need: Need) -> tuple[Facts, Picture]:
     # The libraries get bytes and never the path: some would take it for a URL, and some cannot spell every name.
     with open(path, "rb", buffering=0) as file:

@@ -121,4 +121,5 @@ def merged(*sources: Claims, offset: int | None = None) -> Claims:
         tags=words(tag for claims in sources for tag in claims.tags),
         people=words(name for claims in sources for name in claims.people),
         favourite=any(claims.favourite for claims in sources),
+        regions=tuple(region for claims in sources for region in claims.regions),
     )

@@ -86,7 +86,7 @@ class Decoder:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD,
-            start_new_session=True,  # out of reach of the terminal's Ctrl-C, even while it starts
+            process_group=0,  # out of reach of the terminal's Ctrl-C, even while it starts
         )
         self._replies = queue.SimpleQueue()
         threading.Thread(target=_collect, args=(_pipe(child.stdout), self._replies), daemon=True).start()

@@ -9,9 +9,11 @@ from xml.parsers import expat
 
 import exiv2
 
+from ingest.faces import Box
+from ingest.faces.regions import box_of
 from ingest.media import values
 from ingest.media.limits import MAX_XMP_DEPTH, MAX_XMP_NAMES
-from ingest.record import Claims, Unreadable
+from ingest.record import Claims, Region, Unreadable
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 
@@ -24,7 +26,7 @@ _TOOLKIT = threading.Lock()  # Adobe's toolkit, inside exiv2, keeps one table of
 # Inside a structure, exiv2 keeps the prefixes that the file chose. A region is the first group.
 _REGION = re.compile(
     r"(Xmp\.(?:[^./]+\.Regions|MP\.RegionInfo|iptcExt\.(?:PersonInImageWDetails|ImageRegion))"
-    r"(?:/[^/]+)??\[\d+\])/[^/:]+:(\w+)"
+    r"(?:/[^/]+)??\[\d+\])(?:/[^/:]+:(?:Area|RegionBoundary))?/[^/:]+:(\w+)"
 )
 _NAME_FIELDS = ("Name", "PersonDisplayName", "PersonName", "PersonInImage")
 
@@ -121,6 +123,7 @@ def claims(xmp: exiv2.XmpData, camera: str | None = None) -> Claims:
     latitude, longitude = (
         f"{first(f'exif.{key}')} {first(f'exif.{key}Ref')}" for key in ("GPSLatitude", "GPSLongitude")
     )
+    faces = _named_faces(data)
     return Claims(
         stamps=(
             *values.stamp("xmp", first("exif.DateTimeOriginal")),
@@ -136,18 +139,19 @@ def claims(xmp: exiv2.XmpData, camera: str | None = None) -> Claims:
             + [path.rpartition("|")[2] for path in every("lr.hierarchicalSubject")]
             + [path.rpartition("/")[2] for path in every("digiKam.TagsList") + every("MicrosoftPhoto.LastKeywordXMP")]
         ),
-        people=values.words(_named_faces(data) + every("iptcExt.PersonInImage")),
+        people=values.words([name for name, _ in faces] + every("iptcExt.PersonInImage")),
         favourite=values.sexagesimal(first("xmp.Rating")) == 5,
+        regions=tuple(Region(name, box) for text, box in faces if box and (name := values.text(text))),
     )
 
 
-def _named_faces(data: dict[str, exiv2.Xmpdatum]) -> list[str]:
+def _named_faces(data: dict[str, exiv2.Xmpdatum]) -> list[tuple[str, Box | None]]:
     regions: dict[str, dict[str, list[str]]] = {}
     for key, datum in data.items():
         if match := _REGION.fullmatch(key):
             regions.setdefault(match[1], {})[match[2]] = _strings(datum)
     return [
-        name
+        (name, box_of(region))
         for key, region in regions.items()
         if region.get("Type", ["Face"]) == ["Face"]  # not a pet, a barcode or the point of focus
         for field in _NAME_FIELDS

@@ -8,6 +8,8 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from memexqa.catalog import faces, searches
+from memexqa.catalog.albums import export_albums
 from memexqa.catalog.lessons import list_lessons
 from memexqa.catalog.listing import all_items
 from memexqa.catalog.schema import contents, corrections, folders, homes, items, turns
@@ -28,6 +30,9 @@ def export(connection: Connection) -> Iterator[dict[str, Any]]:
         yield {"type": "lesson"} | asdict(lesson)
     for row in connection.execute(select(homes).order_by(homes.c.since)):
         yield {"type": "home"} | row._asdict() | {"since": None if row.since == date.min else row.since.isoformat()}
+    yield from export_albums(connection)
+    yield from faces.export(connection)
+    yield from searches.export(connection)
     for row in connection.execute(select(turns).order_by(turns.c.id)):
         said = {"question": row.question, "answer": row.answer, "asked_at": f"{row.asked_at.isoformat()}Z"}
         yield {"type": "turn", "conversation": row.conversation_id} | said

@@ -7,11 +7,12 @@ import numpy as np
 from sqlalchemy import Connection, select
 
 from memexqa.catalog.database import rows_in
+from memexqa.catalog.key_frames import read_key_frames
 from memexqa.catalog.listing import CONCEPTS, has_part
 from memexqa.catalog.schema import detections, embeddings, listings
 from vqe.vectors import PARTS, REGIONS, WHOLE, unpack
 
-Recent = dict[int, tuple[bytes, ...]]
+Recent = dict[int, list[tuple[bytes, ...]]]
 MOST_RECENT = 16_384  # 120 MB
 
 _WHOLES, _REGIONS = embeddings.alias("wholes"), embeddings.alias("regions")
@@ -33,21 +34,34 @@ class StoredVectors:
 
 
 def read_vectors(
-    connection: Connection, item_ids: Sequence[int], model: str, recent: Recent | None = None
+    connection: Connection, item_ids: Sequence[int], model: str, recent: Recent | None = None, key_frames: bool = False
 ) -> StoredVectors:
-    """`recent` remembers what was read, for callers who see the same state of the catalog."""
+    """`recent` remembers what was read, for callers who see the same state of the catalog.
+
+    With `key_frames`, a video has a row for each of them after its poster's, so its position repeats.
+    """
     recent = {} if recent is None else recent
-    found = {item_id: row for item_id in item_ids if (row := recent.get(item_id))}
+    found = {item_id: pictures for item_id in item_ids if (pictures := recent.get(item_id))}
     if missing := [item_id for item_id in item_ids if item_id not in found]:
-        query = select(listings.c.item_id, _WHOLES.c.vectors, _REGIONS.c.vectors, detections.c.background).select_from(
-            listings.join(_WHOLES, has_part(_WHOLES, WHOLE, model))
-            .join(_REGIONS, has_part(_REGIONS, REGIONS, model))
-            .join(detections, CONCEPTS)
-        )
-        read = {row[0]: tuple(row[1:]) for row in rows_in(connection, query, listings.c.item_id, missing)}
+        read = _read(connection, missing, model)
         found |= read
-        if len(recent) > MOST_RECENT:
+        if sum(map(len, list(recent.values()))) > MOST_RECENT:
             recent.clear()
         recent |= read
-    positions = [at for at, item_id in enumerate(item_ids) if item_id in found]
-    return StoredVectors(positions, *([found[item_ids[at]][n] for at in positions] for n in range(3)))
+    last = None if key_frames else 1
+    rows = [(at, *picture) for at, item_id in enumerate(item_ids) for picture in found.get(item_id, ())[:last]]
+    return StoredVectors(*map(list, zip(*rows, strict=True))) if rows else StoredVectors([], [], [], [])
+
+
+def _read(connection: Connection, item_ids: list[int], model: str) -> Recent:
+    query = select(*listings.c["item_id", "kind"], _WHOLES.c.vectors, _REGIONS.c.vectors, detections.c.background)
+    query = query.select_from(
+        listings.join(_WHOLES, has_part(_WHOLES, WHOLE, model))
+        .join(_REGIONS, has_part(_REGIONS, REGIONS, model))
+        .join(detections, CONCEPTS)
+    )
+    rows = rows_in(connection, query, listings.c.item_id, item_ids)
+    read = {row[0]: [tuple(row[2:])] for row in rows}
+    for item_id, frames in read_key_frames(connection, [row[0] for row in rows if row[1] == "video"], model).items():
+        read[item_id] += [(frame.whole, frame.regions, frame.background) for frame in frames]
+    return read

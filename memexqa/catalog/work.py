@@ -50,6 +50,10 @@ def count_unread(connection: Connection) -> int:
     return connection.scalar(select(func.count()).where(WAITING, ~files.c.is_sidecar)) or 0
 
 
+def has_unread(connection: Connection) -> bool:
+    return bool(connection.scalar(select(exists().where(WAITING, ~files.c.is_sidecar))))
+
+
 def has_work(connection: Connection) -> bool:
     queues = (exists(scans.select()), exists(jobs.select()), exists().where(WAITING))
     return any(connection.execute(select(*queues, exists().where(directories.c.reattach))).one())

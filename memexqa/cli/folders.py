@@ -11,11 +11,12 @@ if TYPE_CHECKING:
     pass
 
 SKIPPED_PRINTED = 10
+STEP_NAMES = {"shots": "Video shots", "faces": "Faces", "print": "Printed text", "soundtrack": "Speech and sounds"}
 
 
 @click.command()
 @click.argument("folders", nargs=-1, required=True, metavar="FOLDER...")
-@click.option("--quick", is_flag=True, help="Stop as soon as everything is searchable.")
+@click.option("--quick", is_flag=True, help="Leave faces, printed text, speech and sounds for later.")
 @json_option
 @library_option
 def add(folders: tuple[str, ...], quick: bool, as_json: bool) -> None:
@@ -25,9 +26,14 @@ def add(folders: tuple[str, ...], quick: bool, as_json: bool) -> None:
     memexqa add ~/Pictures /media/backup/Takeout
     """
     library = open_library()
-    with progress_bar() as progress:
-        library.add(*folders, quick=quick, progress=progress)
+    with progress_bar() as first, progress_bar("Looking closer") as second:
+        library.add(
+            *folders, quick=quick, progress=first, second_progress=lambda steps: second(sum(s.waiting for s in steps))
+        )
     found = library.status()
+    for step in found.second_pass:
+        if step.problem:
+            say(f"{STEP_NAMES[step.step]} must wait: {step.problem}", err=True)
     for skipped in found.skipped[:SKIPPED_PRINTED]:
         say(f"Skipped {skipped.path}: {skipped.reason}", err=True)
     for folder in found.folders:
@@ -64,6 +70,11 @@ def status(as_json: bool) -> None:
         say(f"Unread: {found.pending:,}{'' if found.indexing else ' (`memexqa add` or `memexqa serve` carries on)'}")
     if found.problem:
         say(f"Indexing stopped: {found.problem}")
+    for step in found.second_pass:
+        failed = f", {step.failed:,} unreadable" if step.failed else ""
+        say(
+            f"{STEP_NAMES[step.step]}: {step.done:,} done, {step.waiting:,} waiting{failed}. {step.problem or ''}".strip()
+        )
     for folder in found.folders:
         say(f"Folder: {folder.path}{'' if folder.online else ' (offline)'}")
     for skipped in found.skipped:

@@ -9,6 +9,7 @@ from memexqa.catalog.database import chunks, rows_in, utc_now
 from memexqa.catalog.schema import contents, files, listings
 from memexqa.catalog.store import Store
 from memexqa.indexing.reading import drop_derived
+from memexqa.indexing.second.triage import drop_found
 
 KEPT_FOR = timedelta(days=30)  # so that a photo taken back out of the bin is not embedded again
 
@@ -32,6 +33,7 @@ def forget(store: Store, connection: Connection, hashes: Iterable[str]) -> None:
     """Those of `hashes` that are unused. Only the hash and its item's id are kept."""
     for chunk in chunks(row.hash for row in rows_in(connection, _UNUSED, contents.c.hash, hashes)):
         drop_derived(connection, chunk)
+        drop_found(connection, chunk)
         blank = dict.fromkeys(("version", "facts", "content_identifier", "left_path", "left_at"))
         connection.execute(update(contents).where(contents.c.hash.in_(chunk)).values(blank))
         for key in chunk:

@@ -51,7 +51,11 @@ def index(store: Store, model: Model, progress: Progress = lambda _: None, quick
 
 
 def is_running(store: Store) -> bool:
-    with _lock_if_free(store, INDEXING) as held:
+    return is_locked(store, INDEXING)
+
+
+def is_locked(store: Store, name: str) -> bool:
+    with _lock_if_free(store, name) as held:
         return not held
 
 

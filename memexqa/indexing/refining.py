@@ -37,6 +37,9 @@ class _Refined:
     def bank(self) -> Bank:
         return self.own_bank
 
+    def hints(self, parts: np.ndarray) -> frozenset[str]:
+        return self.base.hints(parts)
+
 
 def refined(database: Database, model: Model) -> Model:
     """`model`, with this library's detectors in its bank."""

@@ -16,11 +16,13 @@ from memexqa.catalog.store import Store
 from memexqa.errors import MemexQAError
 from memexqa.indexing.folders import read_folders, rescan_all
 from memexqa.indexing.indexer import index
+from memexqa.indexing.second.supervisor import Supervisor
 from memexqa.replies import Folder
 from vqe.models import default_model
 
 POLL_SECONDS = 0.2
 RETRY_SECONDS = 15
+SECOND_CHANCE_SECONDS = 600
 # Some drives send no events. Rescanning takes at most a fiftieth of the time, however large the folders are.
 RESCAN_SECONDS, RESCAN_RESTS = 10, 50
 
@@ -35,9 +37,7 @@ def background_indexer(library: Path) -> Iterator[None]:
     def supervise() -> None:
         while not stop.is_set():
             command = [sys.executable, "-P", "-m", __name__, str(library)]
-            with subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=sys.__stderr__, start_new_session=True
-            ) as child:
+            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.__stderr__, process_group=0) as child:
                 while child.poll() is None and not stop.wait(POLL_SECONDS):
                     pass
                 child.kill()
@@ -54,7 +54,8 @@ def background_indexer(library: Path) -> Iterator[None]:
 
 def follow(store: Store) -> None:
     threading.Thread(target=_keep_watching, args=(store,), daemon=True).start()
-    model, next_rescan = default_model(), 0.0
+    model, next_rescan, next_retry = default_model(), 0.0, 0.0
+    second_pass = Supervisor(store, model)
     while True:
         try:
             with store.database.reading() as connection:
@@ -65,6 +66,10 @@ def follow(store: Store) -> None:
                 seconds_scanning = index(store, model)
                 if rescanning:
                     next_rescan = time.monotonic() + max(RESCAN_SECONDS, RESCAN_RESTS * seconds_scanning)
+            if time.monotonic() >= next_retry:
+                second_pass.retry()
+                next_retry = time.monotonic() + SECOND_CHANCE_SECONDS
+            second_pass.tend()
         except MemexQAError as error:
             log.error("%s", error)
             time.sleep(RETRY_SECONDS)

@@ -4,38 +4,40 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, Self
 
 from ingest import places
 from ingest.record import Passage
-from memexqa.catalog import backup, lessons, listing, work
+from memexqa.catalog import backup, errands, lessons, listing, work
 from memexqa.catalog.access import Access
 from memexqa.catalog.database import chunks
 from memexqa.catalog.passages import read_passages
 from memexqa.catalog.settings import read_setting
 from memexqa.catalog.store import Store
 from memexqa.errors import NotFound
-from memexqa.indexing import corrections, folders, indexer, uploads
+from memexqa.indexing import corrections, folders, indexer
 from memexqa.indexing.folders import StrPath
+from memexqa.indexing.second import supervisor
 from memexqa.indexing.timeline import Timeline
 from memexqa.indexing.watching import background_indexer
 from memexqa.library.albums import Albums
 from memexqa.library.asking import Asking
 from memexqa.library.browsing import Browsing
 from memexqa.library.core import Core, checked
+from memexqa.library.files import Files
+from memexqa.library.following import Following
 from memexqa.library.people import People
 from memexqa.library.search_log import SearchLog
 from memexqa.library.searching import Searching
 from memexqa.locations import SAMPLE_MARK, default_library
-from memexqa.replies import Changes, Home, Item, Lesson, Status
+from memexqa.replies import Changes, Home, Item, Lesson, Pass, Status
 from memexqa.search.examples import read_examples
 from memexqa.search.learned import with_lessons
+from vqe import dictionary
 from vqe.models import Model, default_model
 
-UPLOAD_WAIT_SECONDS = 600
 
-
-class Library(Searching, Asking):
+class Library(Searching, Asking, Files, Following):
     """One owner's photos and videos. Many threads and processes may use the same library at once.
 
     `path` defaults to MEMEXQA_LIBRARY, then to the user's data folder. It is created, or upgraded, if need be.
@@ -64,18 +66,25 @@ class Library(Searching, Asking):
     # Folders
 
     def add(
-        self, *paths: StrPath, quick: bool = False, wait: bool = True, progress: Callable[[int], None] = lambda _: None
+        self,
+        *paths: StrPath,
+        quick: bool = False,
+        wait: bool = True,
+        progress: Callable[[int], None] = lambda _: None,
+        second_progress: Callable[[list[Pass]], None] = lambda _: None,
     ) -> None:
         """Indexes the folders, telling `progress` how many files are left. Without `wait`, only queues them.
 
-        `quick` stops as soon as everything is searchable.
+        `quick` stops as soon as everything is searchable: faces, printed text, speech and sounds are left for later.
         """
         with self._core.database.writing() as connection:
             folders.follow_uploads(self._core.store, connection)
             folders.add_folders(connection, paths)
         if wait:
             indexer.index(self._core.store, self._core.model, progress, quick)
-            places.prepare()  # else the first search would wait for them
+            places.prepare()  # else the first search would wait for these two
+            dictionary.prepare()
+            supervisor.finish(self._core.store, self._core.model, quick, second_progress)
 
     def remove(self, path: StrPath) -> None:
         """Forgets a folder, and touches no file in it."""
@@ -92,14 +101,6 @@ class Library(Searching, Asking):
             finally:
                 self._watched = False
 
-    def upload(self, name: str, stream: BinaryIO) -> tuple[Item, bool]:
-        """Stores a file and runs its first pass. Returns its item, and whether the file was new."""
-        content_hash, path = uploads.receive(self._core.store, name, stream)
-        if path and not self._watched:
-            indexer.index(self._core.store, self._core.model, quick=True)
-        with uploads.when_read(self._core.store, content_hash, path, UPLOAD_WAIT_SECONDS) as (connection, item_id):
-            return self._core.item(connection, item_id), path is not None
-
     def status(self) -> Status:
         with self._core.database.reading() as connection:
             return Status(
@@ -110,6 +111,7 @@ class Library(Searching, Asking):
                 sample=(self.path / SAMPLE_MARK).exists(),
                 folders=folders.read_folders(connection),
                 skipped=folders.read_skipped(connection),
+                second_pass=errands.read_progress(connection),
             )
 
     # Items
@@ -133,17 +135,6 @@ class Library(Searching, Asking):
         with self._core.database.reading() as connection:
             return self._core.item(connection, folders.item_at(connection, path))
 
-    def thumbnail(self, item_id: str) -> bytes:
-        return self._core.originals.thumbnail(self._core.listing(item_id))
-
-    def preview(self, item_id: str) -> bytes:
-        return self._core.originals.preview(self._core.listing(item_id))
-
-    def original(self, item_id: str) -> tuple[Path, str]:
-        """The main file, and its media type."""
-        found = self._core.listing(item_id)
-        return self._core.originals.path(found), found.media_type
-
     def passages(self, item_id: str) -> list[Passage]:
         """What is printed, said and heard in an item, in the order of time."""
         with self._core.database.reading() as connection:
@@ -160,6 +151,11 @@ class Library(Searching, Asking):
         """Sets `taken_at`, `place`, `description` or `hidden`. None withdraws a correction."""
         with self._core.database.writing() as connection:
             return self._core.item(connection, corrections.correct(connection, item_id, fields))
+
+    def correct_many(self, item_ids: Sequence[str], **fields: Any) -> int:
+        """As `correct`, for all of them or none. Returns how many."""
+        with self._core.database.writing() as connection:
+            return len(corrections.correct_many(connection, item_ids, fields))
 
     def teach(self, name: str, files: Sequence[StrPath] = (), *, items: Sequence[str] = ()) -> Lesson:
         """Learns `name` from example files, or the ids of items, replacing a lesson of that name."""

@@ -13,6 +13,7 @@ from memexqa.catalog import listing
 from memexqa.catalog.store import Store
 from memexqa.errors import BadInput, Unavailable
 from memexqa.indexing.originals import Originals
+from memexqa.indexing.second.yielding import note_question
 from memexqa.replies import Item
 from memexqa.search.learned import with_lessons
 from vqe.models import Model, ModelUnavailable
@@ -38,6 +39,7 @@ class Core:
     def view(self) -> Iterator["View"]:
         from memexqa.search.teaching import relearn_outdated
 
+        note_question(self.store)
         try:
             with self._searcher.view() as view:
                 if not relearn_outdated(self.store, view):

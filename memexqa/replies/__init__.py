@@ -45,6 +45,17 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Pass:
+    """How far one step of the second pass has come, in files."""
+
+    step: str  # shots, faces, print or soundtrack
+    done: int
+    waiting: int
+    failed: int
+    problem: str | None  # why the step cannot run, such as a model that does not load
+
+
+@dataclass(frozen=True)
 class Status:
     items: int
     pending: int  # files found but not read yet
@@ -53,6 +64,7 @@ class Status:
     sample: bool
     folders: list[Folder]
     skipped: list[Skipped]
+    second_pass: list[Pass]
 
 
 @dataclass(frozen=True)
@@ -76,12 +88,6 @@ class Home:
     country: str
     since: date | None  # None from the beginning
     inferred: bool
-
-
-@dataclass(frozen=True)
-class Device:
-    name: str
-    created_at: str
 
 
 @dataclass(frozen=True)

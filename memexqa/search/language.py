@@ -1,14 +1,16 @@
-"""The query language: AND, OR, NOT, brackets, phrases, weights, score ranges and prefixes.
+"""The query language: AND, OR, NOT, brackets, phrases, weights, score ranges, prefixes, and order in a video.
 
     query  = and {"OR" and}
     and    = unary {["AND"] unary}
     unary  = ("NOT" | "-") unary | [prefix ":"] atom ["^" weight] ["/[" low "," high "]"]
     atom   = words | '"' phrase '"' | "(" query ")"
+           | "TBefore(" query "," query ")" | "TWindow(" seconds "," query "," query ")"
 
 Plain words that stand together are read as a sentence.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import NoReturn, cast
@@ -20,25 +22,29 @@ from memexqa.search import plan
 from memexqa.search.linking import during, named_place
 from memexqa.search.names import Names
 from memexqa.search.plan import Content, Filter, Modality, all_of, any_of
-from memexqa.search.sentence import read_sentence
+from memexqa.search.recorded_wording import read_recorded
+from memexqa.search.sentence import read_conditions, read_sentence
 from memexqa.search.times import find_times
+from memexqa.search.tokens import Tokens
 from vqe.words import words
 
 DEEPEST = 32
 MOST_TERMS = 32
 HEAVIEST = 100
 
-_MODALITIES = ("visual", "text", "caption", "tag")
-_PREFIX = "|".join((*_MODALITIES, "person", "place", "album", "folder", "date", "kind"))
+_MODALITIES = ("visual", "text", "caption", "tag", "speech", "sound", "print")
+_PAPERS_PREFIXES = {"asr": "speech", "audio": "sound", "ocr": "print"}
+_PREFIX = "|".join((*_MODALITIES, *_PAPERS_PREFIXES, "person", "place", "album", "folder", "date", "kind"))
+_ENDS = ("end", "close", "comma")
 _NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)"
 _TOKEN = re.compile(
-    rf"""(?P<phrase>["“][^"“”]*["”])|(?P<open>\()|(?P<close>\))|(?P<operator>(?:AND|OR|NOT)(?![^\s()"]))
+    rf"""(?P<phrase>["“][^"“”]*["”])|(?P<timed>(?i:TBefore|TWindow)\()|(?P<open>\()|(?P<close>\))|(?P<operator>(?:AND|OR|NOT)(?![^\s()"]))
     |(?P<minus>(?<![^\s(])-(?=[^\W\d]|["(“]))|(?P<prefix>(?i:{_PREFIX}):)|(?P<weight>\^{_NUMBER})
     |(?P<range>/\[\s*{_NUMBER}\s*,\s*{_NUMBER}\s*\])|(?P<word>(?:(?!/\[)[^\s()"“”^])+)|(?P<stray>\S)""",
     re.VERBOSE,
 )
 # Brackets, quotation marks and colons occur in sentences too. These do not.
-_UNMISTAKABLE = re.compile(rf"(?<![^\s(-])(?i:{_PREFIX}):\S|[\w\")]\^\d|[\w\")]/\[")
+_UNMISTAKABLE = re.compile(rf"(?<![^\s(-])(?i:{_PREFIX}):\S|[\w\")]\^\d|[\w\")]/\[|(?i:\bT(?:Before|Window)\()")
 # Nor is an operator at the end of "Portland, OR" or "a sign that says DO NOT" one.
 _SHOUTED = re.compile(r"(?:,|\b(?!AND|OR|NOT)[A-Z]{2,}) (?:AND|OR|NOT)$")
 
@@ -64,11 +70,13 @@ def read_search(text: str, names: Names, today: date) -> Filter:
 
 def compile_query(text: str, names: Names, today: date) -> Filter | None:
     """None if `text` is an ordinary sentence."""
-    tokens = [_Token(str(found.lastgroup), found[0], found.start()) for found in _TOKEN.finditer(text)]
+    tokens = list(_tokens(text))
     kinds = {token.kind for token in tokens}
     asks = text.rstrip().endswith("?")
     # In a sentence typed all in capitals, AND is only a word.
     certain = bool(_UNMISTAKABLE.search(text)) or ("operator" in kinds and not text.isupper() and not asks)
+    if not certain and "phrase" in kinds and (quotation := _quotation(text, names, today)):
+        return quotation
     if not certain and (asks or not (kinds & {"minus", "operator"} or ("phrase" in kinds and not _is_prose(tokens)))):
         return None
     try:
@@ -77,6 +85,30 @@ def compile_query(text: str, names: Names, today: date) -> Filter | None:
         if certain and not _SHOUTED.search(text):
             raise
         return None
+
+
+def _tokens(text: str) -> Iterator[_Token]:
+    """A comma is part of a word, except directly inside TBefore or TWindow."""
+    brackets, at = [], 0
+    while found := _TOKEN.search(text, at):
+        kind, said = str(found.lastgroup), found[0]
+        if kind in ("open", "timed"):
+            brackets.append(kind)
+        elif kind == "close":
+            del brackets[-1:]
+        elif kind == "word" and brackets[-1:] == ["timed"] and "," in said:
+            kind, said = ("comma", ",") if said[0] == "," else (kind, said.partition(",")[0])
+        yield _Token(kind, said, found.start())
+        at = found.start() + len(said)
+
+
+def _quotation(text: str, names: Names, today: date) -> Filter | None:
+    """As in: Maya says "cheese" in Lisbon. No name or date is looked for inside the quotation marks."""
+    end = max(text.rfind('"'), text.rfind("”")) + 1
+    if (quoted := read_recorded(text[:end])) is None:
+        return None
+    around = Tokens(re.split('["“]', text)[0] + text[end:])
+    return all_of([quoted, *read_conditions(around, names, today)])
 
 
 def _is_prose(tokens: list[_Token]) -> bool:
@@ -118,7 +150,7 @@ class _Parser:
 
     def _both(self, prefix: str | None, depth: int) -> Filter:
         parts = [self._unary(prefix, depth)]
-        while self._take("operator", "AND") or (self._next.kind not in ("end", "close") and self._next.text != "OR"):
+        while self._take("operator", "AND") or (self._next.kind not in _ENDS and self._next.text != "OR"):
             parts.append(self._unary(prefix, depth))
         return all_of(parts)
 
@@ -131,14 +163,34 @@ class _Parser:
             return plan.Not(self._unary(prefix, depth + 1, one_word=True))
         if given := self._take("prefix"):
             prefix, one_word = given.text[:-1].lower(), True
+            prefix = _PAPERS_PREFIXES.get(prefix, prefix)
         one_word |= prefix in ("person", "tag", "date", "kind")
         if opening := self._take("open"):
             found = self._either(prefix, depth + 1)
             if not self._take("close"):
                 self._fail("This bracket is never closed", opening)
+        elif opening := self._take("timed"):
+            found = self._timed(opening, prefix, depth + 1)
         else:
             found = self._term(prefix, one_word)
         return self._modified(found)
+
+    def _timed(self, opening: _Token, prefix: str | None, depth: int) -> Filter:
+        seconds = None
+        if opening.text.lower() == "twindow(":
+            given = self._take("word")
+            if not (given and re.fullmatch(f"{_NUMBER}s?", given.text) and self._take("comma")):
+                self._fail("TWindow begins with a number of seconds and a comma", given)
+            seconds = float(given.text.removesuffix("s"))
+        first = self._either(prefix, depth)
+        if not self._take("comma"):
+            self._fail("A comma and a second thing are expected")
+        second = self._either(prefix, depth)
+        if not self._take("close"):
+            self._fail("This bracket is never closed", opening)
+        if not (plan.ranks(first) and plan.ranks(second)):
+            self._fail("Only what is seen, said, heard or printed has a time in a video", opening)
+        return plan.Timed(first, second, seconds)
 
     def _term(self, prefix: str | None, one_word: bool) -> Filter:
         first = self._next

@@ -6,7 +6,10 @@ import sys
 import threading
 from functools import cache
 
+import numpy as np
+
 from vqe.bank import SHIPPED, Bank
+from vqe.hints import hints_in
 from vqe.models import ImageEncoder, TextEncoder
 from vqe.siglip.shape import WIDTH
 
@@ -27,6 +30,9 @@ class Siglip:
 
     def bank(self) -> Bank:
         return _bank()
+
+    def hints(self, parts: np.ndarray) -> frozenset[str]:
+        return hints_in(parts)
 
 
 @cache

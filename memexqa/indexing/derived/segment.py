@@ -13,7 +13,9 @@ import faiss
 import numpy as np
 from sqlalchemy import Connection, select
 
+from memexqa.catalog.key_frames import frames_of
 from memexqa.catalog.listing import CONCEPTS, VISIBLE, has_part
+from memexqa.catalog.passages import read_passages
 from memexqa.catalog.schema import changes, detections, embeddings, listings
 from memexqa.indexing.derived.terms import MODALITIES, TEXT_COLUMNS, term_key, terms_of
 from memexqa.indexing.timeline import GUESSED
@@ -21,7 +23,7 @@ from vqe.models import Model
 from vqe.vectors import WHOLE, unpack_wholes
 
 VECTORS, CHECKS = "vectors.faiss", "checks.json"
-ARRAYS = ("touched", "ids", "taken", "guessed", "towns", "lengths", "terms", "starts", "rows", "frequencies")
+ARRAYS = ("touched", "ids", "owners", "taken", "guessed", "towns", "lengths", "terms", "starts", "rows", "frequencies")
 SECOND, DAY_SECONDS = timedelta(seconds=1), 86_400
 
 
@@ -36,6 +38,7 @@ class Segment:
     vectors: faiss.Index
     touched: np.ndarray  # every item changed in the range, removed ones too: its rows in older segments are dead
     ids: np.ndarray  # each row's item
+    owners: np.ndarray  # each vector's row; a video has one for each key frame too
     taken: np.ndarray  # each row's time, in seconds from the start of day 0 as date.toordinal counts
     guessed: np.ndarray  # whether that is only its file's modification time
     towns: np.ndarray  # a key for its place
@@ -48,21 +51,29 @@ class Segment:
     @classmethod
     def build(cls, connection: Connection, model: Model, after: int, through: int) -> Self:
         in_range = (changes.c.sequence > after) & (changes.c.sequence <= through)
-        columns = listings.c["item_id", "taken_at", "date_source", "city", "region", "country", "people", *TEXT_COLUMNS]
+        columns = listings.c[
+            "item_id", "hash", "kind", "taken_at", "date_source", "city", "region", "country", "people"
+        ]
         joined = (
             changes.join(listings, listings.c.item_id == changes.c.item_id)
             .outerjoin(embeddings, has_part(embeddings, WHOLE, model.id))
             .outerjoin(detections, CONCEPTS)
         )
-        query = select(*columns, embeddings.c.vectors, detections.c.scores).select_from(joined).where(in_range, VISIBLE)
+        query = select(*columns, *listings.c[*TEXT_COLUMNS], embeddings.c.vectors, detections.c.scores)
+        query = query.select_from(joined).where(in_range, VISIBLE)
         vectors = faiss.IndexScalarQuantizer(model.width, faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT)
         ids, keys, rows, frequencies, lengths = array("q"), array("q"), array("I"), array("f"), array("f")
-        taken, guessed, towns = array("q"), array("b"), array("q")
+        taken, guessed, towns, owners = array("q"), array("b"), array("q"), array("I")
         unembedded = bytes(2 + model.width)  # an item that another model read waits for its turn
         for chunk in connection.execute(query).partitions(1024):
             vectors.add(unpack_wholes([row.vectors or unembedded for row in chunk]))
+            owners.extend(range(len(ids), len(ids) + len(chunk)))
+            passages = read_passages(connection, [row.item_id for row in chunk])
             for row in chunk:
-                for modality, terms in terms_of(row, row.scores or {}).items():
+                if row.kind == "video" and (frames := frames_of(connection, row.hash, model.id)):
+                    vectors.add(unpack_wholes([frame.whole for frame in frames]))
+                    owners.extend([len(ids)] * len(frames))
+                for modality, terms in terms_of(row, row.scores or {}, passages.get(row.item_id, ())).items():
                     keys.extend([term_key(modality, term) for term in terms])
                     rows.extend([len(ids)] * len(terms))
                     frequencies.extend(terms.values())
@@ -79,6 +90,7 @@ class Segment:
             vectors,
             touched=np.array(connection.scalars(select(changes.c.item_id).where(in_range)).all(), np.int64),
             ids=np.array(ids),
+            owners=np.array(owners),
             taken=np.array(taken),
             guessed=np.array(guessed, bool),
             towns=np.array(towns),

@@ -16,7 +16,7 @@ from memexqa.catalog.store import Store
 from memexqa.indexing.derived.segment import Damaged, Segment
 from vqe.models import Model
 
-FORMAT = 2  # raise it when segments or their terms change; they are then built again
+FORMAT = 3  # raise it when segments or their terms change; they are then built again
 LONGEST_TAIL = 256  # changes that a reader indexes in memory; beyond that it writes them down for everyone
 LARGEST = 65_536  # items in a segment, so that adding a photo never rebuilds much
 

@@ -17,6 +17,8 @@ from memexqa.indexing.derived.shelf import LONGEST_TAIL, Shelf, watermark
 from memexqa.indexing.derived.terms import MODALITIES, term_key
 from vqe.models import Model
 
+MOST_FRAMES = 8192  # fetched beyond the items wanted, so that one long video does not crowd the others out
+
 
 class Snapshot:
     """Arrays here are indexed by item id."""
@@ -53,16 +55,19 @@ class Snapshot:
         return np.concatenate(ids), np.concatenate(frequencies)
 
     def nearest(self, vector: np.ndarray, count: int, within: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The `count` items of the mask `within` whose whole picture is closest to `vector`, and their cosines."""
+        """The `count` items of the mask `within` whose picture, or best frame, is nearest `vector`, and the cosines."""
         ids, products = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
         for segment, live in self._live:
-            allowed = live & within[segment.ids]
-            if wanted := min(count, int(allowed.sum())):
+            allowed = (live & within[segment.ids])[segment.owners]
+            frames = min(len(segment.owners) - len(segment.ids), MOST_FRAMES)
+            if wanted := min(count + frames, int(allowed.sum())):
                 selector = faiss.IDSelectorBitmap(bits := np.packbits(allowed, bitorder="little"))
                 found, rows = segment.vectors.search(vector[None], wanted, params=faiss.SearchParameters(sel=selector))
                 del bits  # FAISS only borrows them, so they had to live until here
-                ids.append(segment.ids[rows[0]])
-                products.append(found[0])
+                owners = segment.owners[rows[0]]
+                best = np.unique(owners, return_index=True)[1] if frames else slice(None)
+                ids.append(segment.ids[owners[best]])
+                products.append(found[0][best])
         order = np.argsort(-np.concatenate(products), kind="stable")[:count]
         return np.concatenate(ids)[order], np.concatenate(products)[order]
 

@@ -3,16 +3,21 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from sqlalchemy import Row
 
-from vqe.words import fold, stems
+from ingest.record import Passage
+from vqe.words import fold, stemmed, stems, words
 
 TEXT_MODALITIES = ("caption", "tag", "album", "folder")
 TEXT_COLUMNS = ("title", "description", "tags", "albums", "folders")  # of a listing
-MODALITIES = ("visual", "person", *TEXT_MODALITIES)
+RECORDED_MODALITIES = ("speech", "sound", "print")
+MODALITIES = ("visual", "person", *TEXT_MODALITIES, *RECORDED_MODALITIES, "letters")
+
+_NONE: Mapping[str, float] = {}
+_LOOKALIKES = str.maketrans("015i", "olsl")
 
 # Folders that devices and programs name, which say nothing of what the photos in them show.
 _GENERIC_FOLDER = re.compile(
@@ -36,10 +41,33 @@ def texts_of(listing: Row) -> dict[str, list[str]]:
     }
 
 
-def terms_of(listing: Row, concepts: Mapping[str, float]) -> dict[str, Mapping[str, float]]:
+def terms_of(
+    listing: Row, concepts: Mapping[str, float], passages: Sequence[Passage]
+) -> dict[str, Mapping[str, float]]:
     """By modality, each term's frequency; for a concept that is its score."""
     written = {name: Counter(stems(" ".join(texts))) if texts else {} for name, texts in texts_of(listing).items()}
-    return {"visual": concepts, "person": dict.fromkeys(listing.people, 1), **written}
+    return {"visual": concepts, "person": dict.fromkeys(listing.people, 1), **written, **_recorded(passages)}
+
+
+def letters_of(text: str) -> str:
+    """Without what a text reader gets wrong most: spaces, punctuation, and which of two like signs it is."""
+    return "".join(words(text)).translate(_LOOKALIKES)
+
+
+def letter_terms(letters: str) -> set[str]:
+    return {letters[at : at + 3] for at in range(len(letters) - 2)}
+
+
+def _recorded(passages: Sequence[Passage]) -> dict[str, Mapping[str, float]]:
+    if not passages:
+        return dict.fromkeys((*RECORDED_MODALITIES, "letters"), _NONE)
+    spoken, printed = (" ".join(p.text for p in passages if p.modality == kind) for kind in ("speech", "print"))
+    return {
+        "speech": Counter(stemmed(spoken)),
+        "sound": {p.text: p.score for p in sorted(passages, key=lambda p: p.score) if p.modality == "sound"},
+        "print": Counter(stemmed(printed)),
+        "letters": dict.fromkeys(letter_terms(letters_of(printed)), 1),
+    }
 
 
 @lru_cache(maxsize=1 << 16)

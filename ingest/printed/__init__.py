@@ -1,0 +1,1 @@
+"""Printed text: signs, menus, receipts, screenshots and title cards."""

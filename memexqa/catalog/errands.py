@@ -1,0 +1,108 @@
+"""The queue of the second pass: which step each content is worth, and how far that has come."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from sqlalchemy import Connection, Row, delete, func, select, update
+
+from memexqa.catalog.schema import settings
+from memexqa.catalog.schema.second_pass import errands
+from memexqa.catalog.settings import read_setting, write_setting
+from memexqa.replies import Pass
+
+STEPS = ("shots", "faces", "print", "soundtrack")  # in the order in which they run
+ATTEMPTS = 3  # at a file on which the process dies
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    RUNNING = "running"
+    POSTPONED = "postponed"  # its file is out of reach, or the process died on it
+    DONE = "done"
+    FAILED = "failed"
+
+
+OPEN = errands.c.state.in_([State.WAITING, State.RUNNING])
+
+
+def is_on(connection: Connection, step: str) -> bool:
+    return read_setting(connection, f"off:{step}") is None
+
+
+def switch(connection: Connection, step: str, on: bool) -> None:
+    """Turned on again, a step starts afresh."""
+    if on != is_on(connection, step):
+        write_setting(connection, f"off:{step}", None if on else "yes")
+        restart(connection, step)
+
+
+def restart(connection: Connection, step: str) -> None:
+    connection.execute(delete(errands).where(errands.c.step == step))
+    note_problem(connection, step, None)
+    write_setting(connection, "triaged", None)
+
+
+def note_problem(connection: Connection, step: str, problem: str | None) -> None:
+    """A step with a problem waits for `retry`."""
+    write_setting(connection, f"problem:{step}", problem)
+
+
+def problems(connection: Connection) -> dict[str, str]:
+    noted = select(settings).where(settings.c.name.in_([f"problem:{step}" for step in STEPS]))
+    return {row.name.removeprefix("problem:"): row.value for row in connection.execute(noted)}
+
+
+def retry(connection: Connection) -> None:
+    connection.execute(update(errands).where(errands.c.state == State.POSTPONED).values(state=State.WAITING))
+    for step in problems(connection):
+        note_problem(connection, step, None)
+
+
+def next_errand(connection: Connection, steps: Sequence[str]) -> Row | None:
+    """One that was cut short comes first, then the newest file's."""
+    stuck = problems(connection)
+    for step in (step for step in steps if step not in stuck):
+        for state in (State.RUNNING, State.WAITING):
+            queued = select(errands).where(errands.c.state == state, errands.c.step == step)
+            if found := connection.execute(queued.order_by(errands.c.priority.desc()).limit(1)).first():
+                return found
+    return None
+
+
+def mark(connection: Connection, errand: Row, **values: object) -> bool:
+    """False if the errand is withdrawn, as when its folder was removed."""
+    same = (errands.c.hash == errand.hash) & (errands.c.step == errand.step) & OPEN
+    return bool(connection.execute(update(errands).where(same).values(values)).rowcount)
+
+
+def blame_running(connection: Connection) -> Row | None:
+    """Counts the death of the process against the errand that it was on."""
+    errand = connection.execute(select(errands).where(errands.c.state == State.RUNNING)).first()
+    if errand:
+        state = State.FAILED if errand.attempts + 1 >= ATTEMPTS else State.POSTPONED
+        mark(connection, errand, state=state, attempts=errand.attempts + 1, problem="The reader crashed on this file.")
+    return errand
+
+
+def read_progress(connection: Connection) -> list[Pass]:
+    """Of the steps that have had any work."""
+    grouped = errands.c["state", "step"]
+    counts = {
+        (state, step): n for state, step, n in connection.execute(select(*grouped, func.count()).group_by(*grouped))
+    }
+    stuck = problems(connection)
+
+    def count(step: str, *states: State) -> int:
+        return sum(counts.get((state, step), 0) for state in states)
+
+    return [
+        Pass(
+            step,
+            done=count(step, State.DONE),
+            waiting=count(step, State.WAITING, State.RUNNING, State.POSTPONED),
+            failed=count(step, State.FAILED),
+            problem=stuck.get(step),
+        )
+        for step in STEPS
+        if count(step, *State)
+    ]

@@ -1,0 +1,61 @@
+"""The step that makes all of a video searchable, and not only its poster frame."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Connection, delete, insert
+
+from ingest import first_pass
+from ingest.tagging import Tagger
+from memexqa.catalog.database import chunks
+from memexqa.catalog.schema.second_pass import key_frames
+from memexqa.indexing.second.step import Found, Job
+from memexqa.indexing.tags import add_concepts
+from vqe.models import Model
+from vqe.vectors import pack
+
+SAVED_AT_ONCE = 16
+
+
+class Shots:
+    name = "shots"
+
+    def __init__(self, model: Model) -> None:
+        self._model, self.version = model, f"1/{first_pass.VERSION}/{model.id}"
+
+    def work(self, job: Job) -> Iterator[Found]:
+        from ingest import shots
+
+        encoder = self._model.image_encoder()
+        with ThreadPoolExecutor(encoder.streams) as threads:
+            # Each batch is encoded while the next is decoded.
+            batches = chunks(shots.key_frames(job.path, job.resume_seconds), encoder.batch_size)
+            started = (([span for span, _ in b], threads.submit(encoder.encode, [p for _, p in b])) for b in batches)
+            for some in chunks(started, max(SAVED_AT_ONCE // encoder.batch_size, 1)):
+                rows = [
+                    asdict(span) | {"hash": job.hash, "model": self._model.id} | self._described(parts)
+                    for spans, vectors in some
+                    for span, parts in zip(spans, vectors.result(), strict=True)
+                ]
+                yield Found(partial(_save, rows), rows[-1]["end"])
+
+    @staticmethod
+    def drop(connection: Connection, hashes: list[str]) -> None:
+        connection.execute(delete(key_frames).where(key_frames.c.hash.in_(hashes)))
+
+    @cached_property
+    def _tagger(self) -> Tagger:
+        return Tagger(self._model.bank())
+
+    def _described(self, parts: np.ndarray) -> dict[str, Any]:
+        tags = self._tagger.tag(parts)
+        return {**pack(parts), "background": tags.background, "scores": tags.concepts}
+
+
+def _save(rows: list[dict[str, Any]], connection: Connection) -> None:
+    connection.execute(insert(key_frames), rows)
+    add_concepts(connection, rows[0]["hash"], [row["scores"] for row in rows])

@@ -1,0 +1,86 @@
+"""Follows the change log, and queues the steps that each listed file is worth."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, Row, delete, insert, select
+
+from memexqa.catalog import errands
+from memexqa.catalog.changes import latest_change
+from memexqa.catalog.database import Database, execute_many, rows_in
+from memexqa.catalog.key_frames import frames_of
+from memexqa.catalog.schema import changes, listings
+from memexqa.catalog.schema.second_pass import errands as queue
+from memexqa.catalog.settings import read_setting, write_setting
+from memexqa.catalog.vectors import read_vectors
+from memexqa.indexing.second.faces import Faces
+from memexqa.indexing.second.printed import Printed
+from memexqa.indexing.second.shots import Shots
+from memexqa.indexing.second.soundtrack import Soundtrack
+from memexqa.indexing.second.step import Step
+from vqe.models import Model
+from vqe.vectors import unpack
+
+AT_ONCE = 500
+
+
+def all_steps(model: Model) -> dict[str, Step]:
+    steps: list[Step] = [Shots(model), Faces(), Printed(), Soundtrack()]
+    return {step.name: step for step in steps}
+
+
+def restart_outdated(database: Database, model: Model) -> None:
+    with database.writing() as connection:
+        for name, step in all_steps(model).items():
+            if read_setting(connection, f"version:{name}") != step.version:
+                errands.restart(connection, name)
+                write_setting(connection, f"version:{name}", step.version)
+
+
+def drop_found(connection: Connection, hashes: list[str]) -> None:
+    connection.execute(delete(queue).where(queue.c.hash.in_(hashes)))
+    for step in (Shots, Faces(), Printed(), Soundtrack()):
+        step.drop(connection, hashes)
+
+
+def is_due(connection: Connection) -> bool:
+    return _triaged(connection) < latest_change(connection)
+
+
+def triage_some(connection: Connection, model: Model) -> None:
+    recent = select(changes).where(changes.c.sequence > _triaged(connection)).order_by(changes.c.sequence)
+    changed = connection.execute(recent.limit(AT_ONCE)).all()
+    listed = select(*listings.c["item_id", "hash", "kind", "day"])
+    rows = rows_in(connection, listed, listings.c.item_id, [change.item_id for change in changed])
+    known = {
+        (e.hash, e.step): e.state for e in rows_in(connection, select(queue), queue.c.hash, {r.hash for r in rows})
+    }
+    worth = {row.hash: _video_steps(connection, model, row, known) for row in rows if row.kind == "video"}
+    photos = [row for row in rows if row.kind == "photo"]
+    stored = read_vectors(connection, [row.item_id for row in photos], model.id)
+    for at, parts in zip(stored.positions, stored.parts(model.width), strict=True):
+        worth[photos[at].hash] = model.hints(parts)
+    on = {step for step in errands.STEPS if errands.is_on(connection, step)}
+    fresh = {"state": errands.State.WAITING, "attempts": 0, "through_seconds": 0}
+    new = [
+        fresh | {"hash": row.hash, "step": step, "priority": row.day.toordinal()}
+        for row in rows
+        for step in on.intersection(worth.get(row.hash, ()))
+        if (row.hash, step) not in known
+    ]
+    execute_many(connection, insert(queue), new)
+    if changed:
+        write_setting(connection, "triaged", str(changed[-1].sequence))
+
+
+def hints_of(model: Model, frame: Row) -> frozenset[str]:
+    return model.hints(unpack([frame.whole], [frame.regions])[0])
+
+
+def _video_steps(connection: Connection, model: Model, video: Row, known: dict[tuple[str, str], str]) -> Iterable[str]:
+    is_cut = known.get((video.hash, "shots")) in (errands.State.DONE, errands.State.FAILED)
+    frames = frames_of(connection, video.hash, model.id) if is_cut else []
+    return {"shots", "soundtrack"}.union(*(hints_of(model, frame) & {"print"} for frame in frames))
+
+
+def _triaged(connection: Connection) -> int:
+    return int(read_setting(connection, "triaged") or 0)
