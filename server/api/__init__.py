@@ -12,24 +12,14 @@ from server.api import (
     overview,
     people,
     questions,
+    search_log,
     searching,
     uploads,
 )
 
 PREFIX = "/api/v1"
-_SUBJECTS = (
-    questions,
-    searching,
-    browsing,
-    albums,
-    people,
-    items,
-    files,
-    uploads,
-    lessons,
-    overview,
-    access,
-    folders,
-    devices,
+BLUEPRINTS = (  # in the order of the OpenAPI document
+    *(questions.routes, searching.routes, search_log.routes, browsing.routes, albums.routes, people.routes),
+    *(items.routes, files.routes, uploads.routes, lessons.routes, overview.routes),
+    *(access.routes, folders.routes, devices.routes),
 )
-BLUEPRINTS = tuple(subject.routes for subject in _SUBJECTS)

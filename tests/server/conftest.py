@@ -68,6 +68,15 @@ def client(app, token):
 
 
 @pytest.fixture
+def owner(app, library):
+    """The browser that opened the link of `memexqa serve`."""
+    client = app.test_client()
+    client.environ_base["HTTP_ORIGIN"] = "http://localhost"
+    client.post("/api/v1/session", json={"code": library.access.new_code(owner=True), "name": "Laptop"})
+    return client
+
+
+@pytest.fixture
 def running(library):
     """The library, served by waitress in a process of its own."""
     with subprocess.Popen([sys.executable, "-c", SERVE, library.path], stdout=subprocess.PIPE, text=True) as process:

@@ -1,12 +1,15 @@
 import io
 import os
+import shutil
 import sys
+import zipfile
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from PIL import Image
 
-from tests.makers import photo
+from tests.makers import photo, raw
 
 
 def found(client, query):
@@ -33,7 +36,9 @@ def test_search_honours_its_limit_and_cutoff(client, gate):
     assert client.get("/api/v1/search?q=red&cutoff=false").json["total"] == 3
 
 
-@pytest.mark.parametrize(("form", "width"), [("thumbnail", 400), ("preview", 1600)])
+@pytest.mark.parametrize(
+    ("form", "width"), [("thumbnail", 400), ("thumbnail?size=200", 200), ("thumbnail?size=800", 800), ("preview", 1600)]
+)
 def test_pictures_are_cached_privately(client, gate, form, width):
     address = f"/api/v1/items/{gate.id}/{form}"
     reply = client.get(address)
@@ -101,3 +106,63 @@ def test_a_home_can_be_set_and_withdrawn(client):
     assert homes == {"homes": [{"city": "Lisbon", "country": "Portugal", "since": "2020-02-01", "inferred": False}]}
     assert client.get("/api/v1/homes").json == homes
     assert client.put("/api/v1/homes", json={"city": None, "since": "2020-02-01"}).json == {"homes": []}
+
+
+def test_json_carries_a_tag_that_changes_with_it(client, gate):
+    address = f"/api/v1/items/{gate.id}"
+    reply = client.get(address)
+    known = {"If-None-Match": reply.headers["ETag"]}
+    assert reply.cache_control.no_store
+    assert client.get(address, headers=known).status_code == 304
+    client.patch(address, json={"description": "<b>A gate</b>"})
+    assert client.get(address, headers=known).json["description"] == "<b>A gate</b>"
+
+
+def test_many_items_are_corrected_together_or_not_at_all(client, gate):
+    reds = found(client, "red")
+    assert client.patch("/api/v1/items", json={"items": [*reds, "nothing"], "hidden": True}).status_code == 404
+    assert found(client, "red") == reds
+    assert client.patch("/api/v1/items", json={"items": reds, "place": "Porto"}).json == {"count": 2}
+    assert sorted(found(client, "in Porto")) == sorted(reds)
+
+
+def test_a_selection_downloads_as_a_zip_that_keeps_each_shots_files_together(client, library, photos):
+    shots = [
+        photo(photos / folder / "IMG_1.jpg", taken=f"2020-01-0{day}T10:00:00") for day, folder in enumerate("ab", 1)
+    ]
+    negative = raw(photos / "b" / "IMG_1.dng", taken="2020-01-02T10:00:00")
+    os.utime(shots[0], (0, 0))  # before the first date that a ZIP can hold
+    shutil.copy(shots[0], photos / "copy.jpg")
+    library.add(photos)
+    ids = [library.item_at(path).id for path in shots]
+    download = client.post("/api/v1/downloads", json={"items": ids + ids}).json
+    reply = client.get(download["url"])
+    assert (download["files"], download["bytes"]) == (3, len(reply.data))
+    with zipfile.ZipFile(io.BytesIO(reply.data)) as archive:
+        held = {archive.read(name): Path(name) for name in archive.namelist()}
+    first, second, third = (held[path.read_bytes()].stem for path in (*shots, negative))
+    assert first != second == third
+
+    photos.rename(photos.with_name("unplugged"))
+    assert client.post("/api/v1/downloads", json={"items": ids}).status_code == 503
+
+
+def test_the_owner_chooses_adds_and_removes_a_folder(owner, library, photos):
+    inner = photos / ("trip" if sys.platform != "linux" else os.fsdecode(b"caf\xe9"))
+    photo(inner / "a.jpg")
+    (inner / "broken.jpg").write_text("no picture")
+    (photos / ".hidden").mkdir()
+    listed = owner.get("/api/v1/directories", query_string={"path": str(photos)}).json
+    assert (listed["directories"], listed["added"]) == ([{"name": inner.name, "path": str(inner)}], False)
+    assert owner.post("/api/v1/folders", json={"path": "photos"}).status_code == 400
+
+    assert owner.post("/api/v1/folders", json={"path": str(inner)}).json["folders"][0]["path"] == str(inner)
+    before = owner.get("/api/v1/progress").json
+    library.add()
+    after, path = owner.get("/api/v1/progress").json, quote(os.fsencode(inner))
+    assert (before["items"], after["items"], after["skipped"]) == (0, 1, 1)
+    assert after["version"] != before["version"]
+    assert owner.get("/api/v1/skipped").json["skipped"][0]["path"] == str(inner / "broken.jpg")
+    assert owner.get(f"/api/v1/directories?path={path}").json["media"] == 2
+    assert owner.delete(f"/api/v1/folders?path={path}").json == {"folders": []}
+    assert (inner / "a.jpg").exists()
