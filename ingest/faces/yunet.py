@@ -56,10 +56,10 @@ def _at(image: Image.Image, side: int) -> Iterator[Detection]:
     for stride in STRIDES:
         scores = np.sqrt((heads[f"cls_{stride}"] * heads[f"obj_{stride}"]).ravel())
         for cell in np.flatnonzero(scores >= LEAST_SCORE):
-            row, column = divmod(cell, width // stride)
+            corner = np.array(divmod(cell, width // stride)[::-1])
             shift, log_size = heads[f"bbox_{stride}"][0, cell].reshape(2, 2)
             step = stride / size  # one cell, as a share of the picture
-            centre, reach = (shift + (column, row)) * step, np.exp(log_size) * step / 2
+            centre, reach = (shift + corner) * step, np.exp(log_size) * step / 2
             left, top, right, bottom = np.clip([*(centre - reach), *(centre + reach)], 0, 1).round(4).tolist()
-            landmarks = (heads[f"kps_{stride}"][0, cell].reshape(5, 2) + (column, row)) * step * whole
+            landmarks = (heads[f"kps_{stride}"][0, cell].reshape(5, 2) + corner) * step * whole
             yield Detection((left, top, right, bottom), float(scores[cell]), (right - left) * image.width, landmarks)

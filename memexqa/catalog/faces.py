@@ -34,6 +34,11 @@ def unpack(row: Row) -> np.ndarray:
     return np.frombuffer(row.vector, "<f2").astype(np.float32)
 
 
+def mark_on(face: Row) -> dict[str, Any]:
+    """The columns by which a mark finds this face again."""
+    return {column: getattr(face, column) for column in ("hash", "box", "model", "vector")}
+
+
 def read_renamings(connection: Connection) -> dict[str, str]:
     return dict(map(tuple, connection.execute(select(renamings))))
 

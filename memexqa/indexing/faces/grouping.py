@@ -13,10 +13,10 @@ from sqlalchemy import Connection, Row, delete, func, insert, select, update
 from ingest.faces import WIDTH, Face
 from ingest.sidecars.names import fold
 from memexqa.catalog.database import chunks, execute_many, rows_in
-from memexqa.catalog.faces import pack, unpack
-from memexqa.catalog.schema.faces import face_groups, faces
+from memexqa.catalog.faces import mark_on, pack, unpack
+from memexqa.catalog.schema.faces import face_groups, face_marks, faces
 from memexqa.indexing.faces.labelling import photos_in, relabel
-from memexqa.indexing.faces.photos import Clue, read_photos
+from memexqa.indexing.faces.photos import Clue, Photo, read_photos
 from memexqa.indexing.faces.sketches import Sketches, total_of
 
 # One pair of strangers in a thousand reaches this, most of them babies (`python -m benchmarks faces`). SFace's
@@ -38,16 +38,17 @@ class Grouper:
         rows = [blank | {"box": face.box, "quality": face.quality, "vector": pack(face.vector)} for face in found]
         execute_many(connection, insert(faces), rows)
         self._sketches.catch_up(connection)
+        if photo := read_photos(connection, [content_hash]).get(content_hash):
+            _renew_marks(connection, photo)
         touched = [content_hash]
         doubted: set[int] = set()
-        for group_id, near in self._place(connection, content_hash):
+        for group_id, near in self._place(connection, content_hash, photo):
             touched += self._absorb(connection, group_id, near, doubted)
         relabel(connection, touched, doubted)
 
-    def _place(self, connection: Connection, content_hash: str) -> list[tuple[int, list[int]]]:
+    def _place(self, connection: Connection, content_hash: str, photo: Photo | None) -> list[tuple[int, list[int]]]:
         """No two faces of a photo join one group. Returns each group that grew, with the others near its new face."""
         new = connection.execute(select(faces).where(faces.c.hash == content_hash)).all()
-        photo = read_photos(connection, [content_hash]).get(content_hash)
         stated = {key: name for key, (clue, name) in (photo.told if photo else {}).items() if clue >= Clue.REGION}
         near = {face.id: self._groups(connection, self._sketches.shortlist(unpack(face))) for face in new}
         offers = [
@@ -107,6 +108,13 @@ def move(connection: Connection, moved: Sequence[Row], group_id: int) -> None:
         connection.execute(update(faces).where(faces.c.id.in_(chunk)).values(group_id=group_id))
     _resize(connection, group_id, len(moved), np.sum([unpack(face) for face in moved], axis=0))
     _subtract(connection, moved)
+
+
+def _renew_marks(connection: Connection, photo: Photo) -> None:
+    """A mark follows an edit by its vector, or another model by its place, so it must never be behind on both."""
+    for mark in photo.marks:
+        if face := photo.marked_by(mark):
+            connection.execute(update(face_marks).where(face_marks.c.id == mark.id).values(mark_on(face)))
 
 
 def _subtract(connection: Connection, left: Sequence[Row]) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from memexqa.catalog import facts
 from memexqa.catalog.database import chunks, execute_many, rows_in
-from memexqa.catalog.faces import IS_PERSON, PLACED, Who, identify, read_renamings
+from memexqa.catalog.faces import IS_PERSON, PLACED, Who, identify, mark_on, read_renamings
 from memexqa.catalog.schema import labels, listings
 from memexqa.catalog.schema.faces import face_groups, face_marks, faces, file_names, renamings
 from memexqa.errors import BadInput, NotFound
@@ -117,7 +117,5 @@ def _mark(connection: Connection, members: Sequence[Row], name: str | None) -> N
             if (face := photo.marked_by(mark)) and face.id in ids
         ]
         connection.execute(delete(face_marks).where(face_marks.c.id.in_(outdated)))
-        columns = ("hash", "box", "model", "vector")
-        rows = [{column: getattr(face, column) for column in columns} | {"name": name} for face in some]
-        execute_many(connection, insert(face_marks), rows)
+        execute_many(connection, insert(face_marks), [mark_on(face) | {"name": name} for face in some])
     relabel(connection, [face.hash for face in members], [face.group_id for face in members])
