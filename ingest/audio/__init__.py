@@ -1,0 +1,1 @@
+"""Soundtracks in, words and sounds with their times out."""
