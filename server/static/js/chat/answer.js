@@ -16,7 +16,7 @@ export const sentence = (look, symbol, text) => h(`p.sentence${look}`, symbol, h
 /** The first few items, and a button for more. `total` counts those that the answer left out too. */
 export function evidence(name, items, { total = items.length, context } = {}) {
   if (!items.length) return null;
-  let shown = SHOWN;
+  let shown = items.length <= SHOWN + 2 ? items.length : SHOWN;
   const draw = () => strip(name, items, { shown, captions: true, context });
   let list = draw();
   const rest = h("p.quiet", { hidden: shown < items.length }, `The first ${items.length} of ${count(total)}.`);

@@ -1,5 +1,5 @@
 import { h } from "../core/dom.js";
-import { day, month } from "../core/format.js";
+import { day, month, today } from "../core/format.js";
 
 const BAR_PIXELS = 96;
 const MOST_LABELS = 5;
@@ -24,10 +24,10 @@ export function barChart(series) {
   return h("figure.chart", h("ol.bars", { "aria-label": "Counts over time", style: { "--bars": bars.length } }, bars));
 }
 
-/** The days of the items on a line of years, or of one year's months, with the `answered` day marked. */
+/** The days of the items on a line that runs up to now, in years or in one year's months, with the `answered` day marked. */
 export function dateLine(items, answered) {
   const days = [...new Set([...items.map((item) => item.taken_at.slice(0, 10)), answered])].sort();
-  const [first, last] = [days[0], days.at(-1)].map((iso) => Number(iso.slice(0, 4)));
+  const [first, last] = [days[0], [days.at(-1), today()].sort()[1]].map((iso) => Number(iso.slice(0, 4)));
   const [from, to] = [Date.UTC(first, 0), Date.UTC(last + 1, 0)];
   const share = (iso) => (100 * (Date.parse(iso) - from)) / (to - from);
   // A label slides from left to right of its point as that moves along, so that it stays inside the chart.

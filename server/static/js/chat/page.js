@@ -1,6 +1,6 @@
 import { get, lines } from "../core/api.js";
 import { fill, h, icon } from "../core/dom.js";
-import { link, reopen } from "../core/links.js";
+import { currentRoute, link, reopen } from "../core/links.js";
 import { button, spinner } from "../ui/controls.js";
 import { answerParts, evidence, sentence } from "./answer.js";
 import { pastConversations } from "./history.js";
@@ -26,6 +26,13 @@ export default async function chatPage(query, signal) {
     };
   }
 
+  function keepInAddress() {
+    // An open viewer has the history's last entry, and the chat's own comes back when it closes.
+    if (history.state === "viewer") addEventListener("popstate", keepInAddress, { once: true, signal });
+    else if (!signal.aborted && currentRoute().name === "ask")
+      history.replaceState(null, "", link("ask", { conversation }));
+  }
+
   async function answer(show, question, plan) {
     try {
       for await (const line of lines("/ask/stream", { question, conversation, plan })) {
@@ -35,7 +42,7 @@ export default async function chatPage(query, signal) {
         conversation = line.answer.conversation;
         show(answerParts(line.answer, ask));
         announcer.textContent = line.answer.text;
-        if (!signal.aborted) history.replaceState(history.state, "", link("ask", { conversation }));
+        keepInAddress();
         past.refresh();
       }
     } catch (error) {

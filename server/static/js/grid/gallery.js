@@ -7,6 +7,8 @@ import { listenForKeys } from "./keys.js";
 import { scrubber } from "./scrubber.js";
 import { Selection, selectionBar } from "./selection.js";
 
+const CATCH_UP_MS = 3000;
+
 /** Where each page was left, by its address. */
 const places = new Map();
 
@@ -45,11 +47,19 @@ export async function gallery({ load, dated = true, live = true, context = {}, o
   }
 
   await refresh(places.get(address));
+  signal.throwIfAborted();
   signal.addEventListener("abort", () => places.set(address, grid.place));
+  let stale = false;
   onChange((own) => {
-    // What arrives from elsewhere waits while the owner is in the middle of something.
-    const busy = grid.selection.size || document.querySelector("dialog[open], .menu");
-    if (own || (live && !busy)) refresh();
+    if (own) refresh();
+    else stale = live;
   }, signal);
+  // What arrives from elsewhere is taken in batches, and waits while the owner is in the middle of something.
+  const timer = setInterval(() => {
+    if (!stale || grid.selection.size || document.querySelector("dialog[open], .menu, .scrubber:active")) return;
+    stale = false;
+    refresh();
+  }, CATCH_UP_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
   return page;
 }

@@ -54,12 +54,13 @@ export class Grid extends EventTarget {
       : sections[0];
   }
 
-  /** Replaces the content, once enough of the new one has loaded to show `place`. */
-  async show(sections, place = this.place) {
+  /** Replaces the content, once enough of the new one has loaded to show where the view is, or else `returnTo`. */
+  async show(sections, returnTo) {
+    const place = returnTo ?? this.place;
     const section = this.#sectionOf(place, sections);
     while (section && !section.complete && section.tiles.length <= (place?.tiles ?? 0)) await section.more();
+    this.#wanted = { place: returnTo ?? this.place }; // the view may have moved meanwhile
     this.sections = sections;
-    this.#wanted = { place };
     this.arrange();
   }
 
@@ -234,7 +235,7 @@ export class Grid extends EventTarget {
       if (!row) continue;
       this.current = id;
       this.scrollTo(clamp(this.viewport.y, section.top + row.bottom - this.viewport.height, section.top + row.top));
-      this.nodeOf(id).firstChild.focus({ preventScroll: true });
+      this.nodeOf(id)?.firstChild.focus({ preventScroll: true });
     }
   }
 }

@@ -45,7 +45,8 @@ export function layOut(tiles, sizes, dated) {
   for (const day of dated ? Map.groupBy(tiles, dayOf).values() : [tiles].filter((all) => all.length)) {
     const [first, ...rest] = runs(day, sizes);
     const last = lines.at(-1);
-    if (!rest.length && last?.shared && filling([...last.days, day], sizes) >= SHORTEST * sizes.target) last.days.push(day);
+    if (!rest.length && last?.shared && filling([...last.days, day], sizes) >= SHORTEST * sizes.target)
+      last.days.push(day);
     else lines.push({ days: [first], headed: dated, shared: !rest.length }, ...rest.map((run) => ({ days: [run] })));
   }
 

@@ -14,7 +14,7 @@ import { tripCard } from "./trips.js";
 const SHOWN = 10;
 const SHELVES = [
   ["people", "People", personCard, ".round"],
-  ["trips", "Trips", tripCard],
+  ["trips", "Trips", tripCard, ".wide"],
   ["places", "Places", placeCard],
   ["albums", "Albums", albumCard],
   ["concepts", "Concepts", conceptCard],

@@ -3,12 +3,12 @@ import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { link, toPerson } from "../core/links.js";
 import { cards, redrawnPage, titled } from "../ui/cards.js";
-import { facePicture } from "../ui/naming.js";
+import { portrait } from "../ui/naming.js";
 import { empty, heading } from "../ui/states.js";
 
 export const personCard = (person) => ({
   href: toPerson(person),
-  image: person.cover && facePicture(person.cover),
+  image: portrait(person),
   symbol: "person",
   name: person.name ?? "Add a name",
   detail: count(person.count),
@@ -26,7 +26,7 @@ export default function peoplePage(_query, signal) {
     const { people } = await get("/people", { limit: 1000 });
     const { named = [], unnamed } = Object.groupBy(people, (person) => (person.name ? "named" : "unnamed"));
     return [
-      heading("People", { detail: people.length && "Name someone, and you can search and ask about them." }),
+      heading("People", { detail: people.length && "Name someone to search and ask about them." }),
       named.length && cards(named, personCard, ".round"),
       unnamed && titled("Not named yet", null, cards(unnamed, personCard, ".round")),
       !people.length && (await nobody()),

@@ -1,7 +1,7 @@
 // One person: their photos once they have a name, and their faces, to check or to name.
 
 import { get, patch, post } from "../core/api.js";
-import { h, icon } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { count, day, joined } from "../core/format.js";
 import { link, reopen, toPerson } from "../core/links.js";
 import { edited } from "../core/progress.js";
@@ -9,7 +9,7 @@ import { cards, redrawnPage } from "../ui/cards.js";
 import { button, tabs } from "../ui/controls.js";
 import { choice, field, formDialog } from "../ui/dialog.js";
 import { menuButton } from "../ui/menu.js";
-import { facePicture, nameFace, namePerson } from "../ui/naming.js";
+import { facePicture, nameFace, namePerson, portrait } from "../ui/naming.js";
 import { gone, heading } from "../ui/states.js";
 import { view } from "../ui/strip.js";
 import { timelinePage } from "./timeline.js";
@@ -51,7 +51,7 @@ export default async function personPage(query, signal) {
     ]);
     return heading(person.name ?? "Who is this?", {
       back: link("people"),
-      badge: h("span.cover.round", icon("person"), person.cover && facePicture(person.cover)),
+      badge: h("span.cover.round", portrait(person)),
       detail: joined(count(total), person.born && `born ${day(person.born)}`),
       actions: person.name
         ? [person.cover && tabs("View", views), menu]

@@ -38,6 +38,7 @@ export function startRouter(main) {
         ? (await PAGES[name]()).default(query, mine.signal)
         : gone("page", link("photos")));
     } catch (error) {
+      if (mine.signal.aborted) return;
       // A module that failed to load stays failed until the document is loaded again.
       page = h("div.page", failure(error, "status" in error ? show : () => location.reload()));
     }

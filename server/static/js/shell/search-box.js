@@ -113,6 +113,7 @@ export function searchBox() {
   function follow() {
     const { name, query } = currentRoute();
     if (query.has("draft") && document.activeElement === input) return;
+    offer([]);
     input.value = (name === "search" && query.get("q")) || "";
   }
   addEventListener("hashchange", follow);

@@ -11,6 +11,9 @@ const CLOSEST = 11; // the outlines hold no more detail
 const MARKER = 46;
 const APART = 72; // pixels between markers
 
+// A tile reaches a pixel into its neighbours, or a seam would show between zoom levels.
+const OVERLAPPING = { viewBox: `0 0 ${TILE + 1} ${TILE + 1}`, width: "100.2%", height: "100.2%" };
+
 const styled = new Promise((resolve) => {
   document.head.append(h("link", { rel: "stylesheet", href: "/vendor/leaflet/leaflet.css", onload: resolve }));
 });
@@ -23,7 +26,7 @@ const Outlines = leaflet.GridLayer.extend({
       path.setAttribute("d", tile.path);
       done();
     }, done);
-    return h("div", svg("svg", { viewBox: `0 0 ${TILE} ${TILE}`, "aria-hidden": true }, path));
+    return h("div", svg("svg", { ...OVERLAPPING, "aria-hidden": true }, path));
   },
 });
 
@@ -83,7 +86,8 @@ export async function drawMap(node, points, { open, free = false }) {
 
   function start() {
     map = leaflet.map(node, {
-      minZoom: 1,
+      zoomSnap: 0.25,
+      fadeAnimation: false,
       maxZoom: CLOSEST,
       maxBounds: [
         [-85, -200],
@@ -91,12 +95,12 @@ export async function drawMap(node, points, { open, free = false }) {
       ],
       attributionControl: false,
       zoomControl: Boolean(open),
-      zoomAnimation: false, // one that is under way when its map is removed fails
+      zoomAnimation: false, // one that is under way when its map is removed would throw
       scrollWheelZoom: free,
       dragging: free || !leaflet.Browser.mobile,
     });
     map.fitBounds(boundsOf(points), { padding: [MARKER, MARKER], maxZoom: 5 });
-    new Outlines({ tileSize: TILE }).addTo(map);
+    new Outlines({ tileSize: TILE, minNativeZoom: 1 }).addTo(map);
     const markers = leaflet.layerGroup().addTo(map);
     const mark = () => {
       if (node.contains(document.activeElement)) node.focus({ preventScroll: true });

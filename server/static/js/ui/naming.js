@@ -9,6 +9,11 @@ import { choice, field, formDialog } from "./dialog.js";
 
 export const facePicture = (id) => picture(faceAddress(id), { loading: "lazy" });
 
+/** Their clearest face or, if only the files name them, their initial. */
+export function portrait({ cover, name }) {
+  return cover ? facePicture(cover) : h("span.initial", { "aria-hidden": true }, [...name][0].toUpperCase());
+}
+
 async function nameDialog({ face, name, extra, submit, ...words }) {
   const options = (await get("/people")).people.map((person) => person.name).filter(Boolean);
   const content = [

@@ -1,5 +1,5 @@
 import { clamp, h } from "../core/dom.js";
-import { day, joined, label } from "../core/format.js";
+import { day, label } from "../core/format.js";
 import { videoBadge } from "../grid/tile.js";
 import { thumbnail } from "./controls.js";
 
@@ -14,13 +14,14 @@ export function strip(name, items, { shown = items.length, captions = false, con
   const entry = (item) =>
     h(
       "li",
-      { style: { "--aspect": clamp(item.width / item.height || 1, 0.7, 2) } },
+      { style: { "--aspect": clamp(item.width / item.height || 1, captions ? 1.05 : 0.7, 2) } },
       h(
         "button.open",
         { "aria-label": label(item), onclick: () => view(item, items, context) },
         thumbnail(item.id),
         videoBadge(item),
-        captions && h("span.caption", { "aria-hidden": true }, joined(day(item.taken_at), item.place?.city)),
+        captions &&
+          h("span.caption", { "aria-hidden": true }, h("span", day(item.taken_at)), h("span", item.place?.city)),
       ),
     );
   return h("ul.strip", { "aria-label": name }, items.slice(0, shown).map(entry));

@@ -99,15 +99,16 @@ function reasons(why) {
   );
 }
 
-/** `seek(seconds)` moves the video that is showing. */
-export function detailsPanel(seek) {
+/** `seek(seconds)` moves the video that is showing. `onLoad(item)` is given the item as it now is. */
+export function detailsPanel({ seek, onLoad }) {
   const node = h("section.details", { "aria-label": "Details", tabindex: 0 });
   let latest = 0;
 
-  async function describe({ id, why }) {
+  async function describe({ id, why }, mine) {
     const [item, { passages }, { faces }] = await Promise.all(
       ["", "/passages", "/faces"].map((rest) => get(`/items/${id}${rest}`)),
     );
+    if (mine === latest) onLoad(item);
     const points = pointsOf([item]);
     return [
       h("h2", item.title ?? "Details"),
@@ -136,7 +137,7 @@ export function detailsPanel(seek) {
   async function show(tile) {
     const mine = ++latest;
     const slow = setTimeout(() => mine === latest && fill(node, spinner("Loading")), SLOW_MS);
-    const parts = await describe(tile).catch((error) => failure(error, () => show(tile)));
+    const parts = await describe(tile, mine).catch((error) => failure(error, () => show(tile)));
     clearTimeout(slow);
     if (mine !== latest) return;
     if (node.contains(document.activeElement)) node.focus();

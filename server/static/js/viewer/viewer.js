@@ -1,7 +1,7 @@
 // One item at a time, over the page, with its details beside it.
 
 import { itemAddress } from "../core/api.js";
-import { fill, h, phoneWidth } from "../core/dom.js";
+import { h, phoneWidth, setText } from "../core/dom.js";
 import { day, joined, time } from "../core/format.js";
 import { toSimilar } from "../core/links.js";
 import { onChange } from "../core/progress.js";
@@ -28,7 +28,7 @@ export function openViewer(first, { neighbour, concept, album, hidden, onClose }
   let around = {};
 
   const media = h("div.media");
-  const details = detailsPanel((seconds) => player.seek(seconds));
+  const details = detailsPanel({ seek: (seconds) => player.seek(seconds), onLoad: showCaption });
   const caption = h("p", { role: "status" });
   const similar = iconLink("similar", "More like this");
   const download = iconLink("download", "Download", null, { download: "" });
@@ -60,11 +60,15 @@ export function openViewer(first, { neighbour, concept, album, hidden, onClose }
   function show(next) {
     item = next;
     player = showMedia(media, item);
-    fill(caption, joined(day(item.taken_at), !phoneWidth.matches && time(item.taken_at)));
+    showCaption(item);
     similar.href = toSimilar(item.id);
     download.href = itemAddress(item.id, "original");
     showDetails(detailed);
     lookAround();
+  }
+
+  function showCaption({ taken_at: at }) {
+    setText(caption, joined(day(at), !phoneWidth.matches && time(at)));
   }
 
   function lookAround() {
