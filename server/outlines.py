@@ -9,7 +9,7 @@ import shapely
 
 SIZE = 512
 MARGIN = 4  # pixels, so that the edges made by cutting fall outside the tile
-MERCATOR_LIMIT = 85.06
+MERCATOR_LIMIT = 89.99  # the pole has no place; cut at the map's edge, Antarctica's ring would collapse
 
 
 @lru_cache(512)
@@ -21,7 +21,7 @@ def tile(zoom: int, x: int, y: int) -> str:
     near = _countries().geometries[_countries().query(shapely.box(*window))]
     drawn = shapely.simplify(shapely.clip_by_rect(near, *window), 0.4 * pixel, preserve_topology=False)
     return "".join(
-        "M" + " ".join(f"{n:.1f}" for n in ((shapely.get_coordinates(part) - corner) / pixel).ravel()) + "Z"
+        "M" + " ".join(f"{n:.1f}" for n in ((shapely.get_coordinates(part.exterior) - corner) / pixel).ravel()) + "Z"
         for part in shapely.get_parts(drawn)
         if part.area > pixel**2
     )

@@ -18,7 +18,6 @@ LONG_SIDE = 1280
 FRAME_RATE = 30
 SAMPLE_RATE = 48_000
 THREADS = 2
-REWIND_SECONDS = 2  # a transport stream seeks to a time, which may fall just after a key frame
 
 
 class Form(NamedTuple):
@@ -36,11 +35,11 @@ FORMS = {
         {"movflags": "frag_keyframe+empty_moov+default_base_moof"},
     ),
     "webm": Form(
-        "libvpx", {"deadline": "realtime", "cpu-used": "8", "b": "3M"}, "libopus", {"cluster_time_limit": "1000"}
+        "libvpx", {"deadline": "realtime", "cpu-used": "-12", "b": "3M"}, "libopus", {"cluster_time_limit": "1000"}
     ),
 }
 # FFmpeg's filters that make a frame upright, by EXIF orientation.
-_TURNS = {
+_TURNS: dict[int, list[tuple[str, str | None]]] = {
     2: [("hflip", None)],
     3: [("hflip", None), ("vflip", None)],
     4: [("vflip", None)],
@@ -56,8 +55,8 @@ def convert(source: InputContainer, start_seconds: float, form: str, destination
     sound = next((stream for stream in source.streams.audio if stream.codec_context is not None), None)
     picture.codec_context.thread_type, picture.codec_context.thread_count = "AUTO", THREADS
     origin = (source.start_time or 0) / av.time_base + start_seconds
-    if start_seconds > REWIND_SECONDS:
-        source.seek(int((origin - REWIND_SECONDS) * av.time_base))
+    if start_seconds:
+        _seek_before(source, picture, origin, start_seconds)
     with av.open(destination, "w", form, container_options=FORMS[form].options) as target:
         pictures = _Pictures(target, FORMS[form], picture)
         sounds = _Sounds(target, FORMS[form]) if sound else None
@@ -73,6 +72,17 @@ def convert(source: InputContainer, start_seconds: float, form: str, destination
         pictures.finish()
         if sounds:
             sounds.finish()
+
+
+def _seek_before(source: InputContainer, picture: av.VideoStream, moment: float, elapsed: float) -> None:
+    """To a key frame at or before it. A transport stream has no index of them, so it may take a few steps back."""
+    back = 0
+    while True:
+        source.seek(target := int((moment - back) * av.time_base))
+        key = next((packet for packet in source.demux(picture) if packet.is_keyframe), None)
+        if back > elapsed + 1 or (key is not None and key.pts is not None and key.pts * key.time_base <= moment):
+            return source.seek(target)
+        back = 1 + 3 * back
 
 
 def _frames(source: InputContainer, streams: list) -> Iterator[av.VideoFrame | av.AudioFrame]:
@@ -115,7 +125,8 @@ class _Pictures:
         if not self.begun:
             encoder = self._stream.codec_context
             encoder.width, encoder.height, encoder.pix_fmt = shown.width, shown.height, "yuv420p"
-            encoder.gop_size, encoder.thread_count = FRAME_RATE, THREADS
+            encoder.gop_size = FRAME_RATE
+            encoder.thread_count = 1  # libvpx's threads spin while they wait for each other
             # The browser brings HDR and wide colour to its screen, given their names.
             for name in ("color_primaries", "color_trc", "colorspace", "color_range"):
                 setattr(encoder, name, getattr(shown, name))
@@ -127,7 +138,7 @@ class _Pictures:
     def _upright_and_small(self, frame: av.VideoFrame) -> av.filter.Graph:
         size = round(frame.width * (self._source.sample_aspect_ratio or 1)), frame.height
         width, height = (max(2, side // 2 * 2) for side in scaled(size, LONG_SIDE / max(size)))
-        steps = [
+        steps: list[tuple[str, str | None]] = [
             *([("field", "top")] if frame.interlaced_frame else []),
             ("scale", f"{width}:{height}:flags=bilinear:out_range=tv"),
             ("format", "yuv420p"),

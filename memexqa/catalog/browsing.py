@@ -48,7 +48,7 @@ def in_month(month: str) -> ColumnElement[bool]:
 def count_days(connection: Connection, conditions: Conditions) -> dict[date, int]:
     """Newest first."""
     query = select(listings.c.day, COUNT).where(*conditions).group_by(listings.c.day).order_by(listings.c.day.desc())
-    return dict(map(tuple, connection.execute(query)))
+    return {row.day: row.size for row in connection.execute(query)}
 
 
 def count_months(connection: Connection, conditions: Conditions) -> Months:

@@ -22,7 +22,7 @@ class Following(ABC):
     def progress(self) -> Progress:
         """The time left comes from earlier calls, so it is known once they span a few seconds."""
         status = self.status()
-        deepening = sum(step.waiting for step in getattr(status, "second_pass", []) if not step.problem)
+        deepening = sum(step.waiting for step in status.second_pass if not step.problem)
         with self._core.database.reading() as connection:
             version = latest_change(connection)
         reading, second = (

@@ -1,4 +1,8 @@
+import re
+
+import numpy as np
 import pytest
+import shapely
 
 from server import create_app
 from tests.album import LEEDS, LISBON, shot
@@ -111,6 +115,7 @@ def test_a_hidden_item_is_in_no_view_but_its_own(client, library, photos):
     assert days(client.get("/api/v1/timeline?hidden=true").json) == ["2020-02-29"]
 
 
-def test_a_map_tile_has_land_where_there_is_some(get):
-    assert get("map/outlines/4/8/7")["path"].startswith("M")  # central Africa
-    assert get("map/outlines/6/8/44")["path"] == ""  # the South Pacific
+@pytest.mark.parametrize(("point", "land"), [((380, 70), True), ((256, 154), False)], ids=["Australia", "ocean"])
+def test_a_map_tile_has_land_where_there_is_some(get, point, land):
+    rings = [np.array(ring.split(), float) for ring in re.findall("M(.*?)Z", get("map/outlines/1/1/1")["path"])]
+    assert any(shapely.contains_xy(shapely.Polygon(ring.reshape(-1, 2)), *point) for ring in rings) == land

@@ -51,11 +51,12 @@ def test_a_phone_video_plays_upright_from_the_moment_with_its_sound(client, clip
     assert beep.time == pytest.approx(0.5, abs=0.1)
 
 
-def test_what_cannot_be_played_is_an_error(client, library, gate, photos):
-    path = video(photos / "silent.mts")
+def test_a_camcorders_video_plays_and_what_cannot_is_an_error(client, library, gate, photos):
+    path = video(photos / "silent.mts", seconds=8)
     library.add(photos, quick=True)
     address = f"/api/v1/items/{library.item_at(path).id}/video"
-    assert client.get(address).data[4:8] == b"ftyp"
+    with av.open(io.BytesIO(client.get(f"{address}?start=6").data)) as played:  # far past its only key frame
+        assert len(list(played.decode())) == 10
     assert client.get(f"{address}?start=60").status_code == 400
     assert client.get(f"/api/v1/items/{gate.id}/video").status_code == 400
     path.write_bytes(b"no longer a video")
