@@ -7,6 +7,7 @@ from pathlib import Path
 from vqe.words import stem, words
 
 CONCEPTS = Path(__file__).parent / "data" / "concepts.txt"
+_IRREGULAR = {"men": "man", "teeth": "tooth", "oxen": "ox", "ooves": "oof", "fungi": "fungus", "octopi": "octopus"}
 
 
 @dataclass
@@ -24,11 +25,22 @@ class Vocabulary:
         said = words(text)
         said = said[1:] if said[:1] in (["a"], ["an"], ["the"]) else said
         exact, stemmed = self._spellings
-        found = exact.get(tuple(said), stemmed.get(tuple(map(stem, said))))
+        singular = (*map(stem, said[:-1]), *(stem(_regular(word)) for word in said[-1:]))
+        found = exact.get(tuple(said), stemmed.get(tuple(map(stem, said)), stemmed.get(singular)))
         return self._activity(said[0]) if found is None and len(said) == 1 else found
 
     def names_activity(self, verb: str) -> bool:
         return any(form in self.stems for form in _gerunds(verb))
+
+    @cached_property
+    def namesakes(self) -> dict[int, list[int]]:
+        """For an animal or a vehicle, the objects and dishes that are named after it: a teddy bear, a hot dog."""
+        found: dict[int, list[int]] = {}
+        for number, (name, section) in enumerate(zip(self.names, self.sections, strict=True)):
+            real = self.numbers.get(name.split()[-1])
+            if real is not None and self.sections[real] in ("animals", "vehicles") and section in ("objects", "food"):
+                found.setdefault(real, []).append(number)
+        return found
 
     @cached_property
     def stems(self) -> frozenset[str]:
@@ -43,6 +55,10 @@ class Vocabulary:
     def _activity(self, verb: str) -> int | None:
         found = (self.numbers.get(form) for form in _gerunds(verb))
         return next((n for n in found if n is not None and self.sections[n] == "activities"), None)
+
+
+def _regular(plural: str) -> str:
+    return next((plural.removesuffix(end) + one for end, one in _IRREGULAR.items() if plural.endswith(end)), plural)
 
 
 def _gerunds(verb: str) -> list[str]:

@@ -38,7 +38,7 @@ def rest(path: Path) -> Iterator[tuple[Call, Call]]:
     with Library(path) as library:
         token = library.access.new_token("benchmark")
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    with _started(sys.executable, "-u", "-c", SERVE, str(path)) as server:
+    with started(sys.executable, "-u", "-c", SERVE, str(path)) as server:
         assert server.stdout
         with closing(HTTPConnection("127.0.0.1", urlsplit(server.stdout.readline()).port or 0)) as connection:
 
@@ -53,7 +53,7 @@ def rest(path: Path) -> Iterator[tuple[Call, Call]]:
 
 
 @contextmanager
-def _started(*words: str) -> Iterator["subprocess.Popen[str]"]:
+def started(*words: str) -> Iterator["subprocess.Popen[str]"]:
     pipe = subprocess.PIPE
     with subprocess.Popen(words, cwd=CHECKOUT, stdin=pipe, stdout=pipe, encoding="utf-8", bufsize=1) as process:
         try:
@@ -64,7 +64,7 @@ def _started(*words: str) -> Iterator["subprocess.Popen[str]"]:
 
 @contextmanager
 def _dialogue(*words: str) -> Iterator[Call]:
-    with _started(*words) as process:
+    with started(*words) as process:
 
         def exchange(text: str) -> None:
             assert process.stdin and process.stdout

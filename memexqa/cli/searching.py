@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.option("--like", multiple=True, metavar="FILE", help="Find what looks like this file. May be repeated.")
 @click.option("--like-item", multiple=True, metavar="ID", help="Find what looks like this item. May be repeated.")
 @click.option("--by-date", is_flag=True, help="Print the newest matches first.")
+@click.option("--rerank/--no-rerank", default=None, help="Reorder the best results by what they share, or do not.")
 @click.option("--why", is_flag=True, help="Say how the query was read, and what found each item.")
 @json_option
 @library_option
@@ -29,6 +30,7 @@ def search(
     like: tuple[str, ...],
     like_item: tuple[str, ...],
     by_date: bool,
+    rerank: bool | None,
     why: bool,
     as_json: bool,
 ) -> None:
@@ -46,6 +48,7 @@ def search(
         order="date" if by_date else "relevance",
         like=like,
         like_items=like_item,
+        rerank=rerank,
         why=why,
         record=query != ("-",),  # a script's queries are not the owner's
     )

@@ -27,12 +27,14 @@ class Searching:
         order: Order = "relevance",
         like: Sequence[StrPath] = (),
         like_items: Sequence[str] = (),
+        rerank: bool | None = None,
         why: bool = False,
         record: bool = True,
     ) -> SearchReply:
         """Items that match, best or newest first. Without `cutoff`, all that pass the query's conditions are ranked.
 
         `like` are photos or videos from anywhere, and `like_items` the ids of items, which results should resemble.
+        `rerank` overrules whether the best results are reordered by what they share.
         `why` adds the reasons. With `record`, a search by words alone goes into the search log, at its first page.
         """
         from memexqa.search.retrieval import Request, search
@@ -45,8 +47,8 @@ class Searching:
             raise BadInput(f"The order is relevance or date, not {order!r}.")
         with self._core.view() as view:
             examples = read_frames(view.connection, view.model, view.originals, like, like_items) if by_example else []
-            reply = search(view, Request(text, examples, slice(offset, offset + limit), cutoff, order, why))
-        if hasattr(self.search_log, "record") and record and not (offset or by_example):
+            reply = search(view, Request(text, examples, slice(offset, offset + limit), cutoff, order, why, rerank))
+        if record and not (offset or by_example):
             self.search_log.record(text, reply.total)
         return replace(reply, query=query, took_ms=since(started))
 

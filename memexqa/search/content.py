@@ -11,6 +11,7 @@ import numpy as np
 from memexqa.catalog import lessons
 from memexqa.indexing.derived.snapshot import Snapshot
 from memexqa.indexing.derived.terms import MODALITIES
+from memexqa.search.clicks import Remembered, remembered
 from memexqa.search.fusion import Signal, fitted, fuse
 from memexqa.search.matches import Matches
 from memexqa.search.meaning import Meaning
@@ -36,6 +37,7 @@ class Evidence:
     odds: np.ndarray  # log-odds from the picture alone
     signals: dict[Signal, np.ndarray] = field(default_factory=dict)
     chances: dict[str, np.ndarray] = field(default_factory=dict)  # probabilities from other sources, by their names
+    clicked: Remembered | None = None  # what the owner opened after searching for the same
 
     def combined(self) -> np.ndarray:
         """Any one source is enough: the chances that each is wrong are multiplied."""
@@ -43,11 +45,7 @@ class Evidence:
         for chance in self.chances.values():
             ids = np.flatnonzero(chance)
             odds[ids] = np.maximum(odds[ids], logit(1 - (1 - chance[ids]) * sigmoid(-odds[ids])))
-        return odds
-
-
-def direction_of(model, text):  # type: ignore[no-untyped-def]
-    return model.text_encoder().encode(text)
+        return np.maximum(odds, self.clicked.odds) if self.clicked else odds
 
 
 def match_like(pictures: Pictures, node: Like) -> Matches:
@@ -68,7 +66,8 @@ def match_content(pictures: Pictures, node: Content) -> Matches:
         low, high = node.scores
         within = within & (probability >= low) & (probability <= high)
         probability = within.astype(np.float32)
-    return Matches(within, probability, node.weight * fuse(odds, evidence.signals, fitted().weights[meaning.kind]))
+    rank = fuse(odds, evidence.signals, fitted().weights[meaning.kind])
+    return Matches(within, probability, node.weight * (rank + evidence.clicked.bonus if evidence.clicked else rank))
 
 
 def gather(pictures: Pictures, node: Content) -> Evidence:
@@ -78,6 +77,7 @@ def gather(pictures: Pictures, node: Content) -> Evidence:
         return evidence
     if node.modality in ("any", "visual"):
         _look(pictures, evidence)
+        evidence.clicked = remembered(pictures, meaning.text, meaning.vector)
     if modalities := modalities_of(node.modality):
         holders, evidence.signals["written"] = find_written(pictures, meaning, modalities)
         evidence.chances["written"] = holders * np.float32(WRITTEN)

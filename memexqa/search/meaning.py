@@ -8,12 +8,13 @@ from sqlalchemy import Connection, Row
 
 from memexqa.catalog import lessons
 from memexqa.indexing.derived.snapshot import Snapshot
+from memexqa.search.clicks import concepts_for
 from memexqa.search.fusion import PHRASE_WORDS, QueryKind
 from memexqa.search.learned import Learned, learned_in
 from memexqa.search.plan import Content
 from memexqa.search.spelling import Spelled, respell
 from vqe.models import Model
-from vqe.queries import Expansion, expand
+from vqe.queries import Expansion
 from vqe.words import stems
 
 
@@ -73,7 +74,9 @@ class Meaning:
     @cached_property
     def concepts(self) -> Expansion:
         """None for a taught name: Daisy the dog is no flower."""
-        return Expansion((), (), (), self.text) if self.learned.taught else expand(self.model, self.text)
+        if self.learned.taught:
+            return Expansion((), (), (), self.text)
+        return concepts_for(self.connection, self.model, self.text)
 
     @property
     def concept_weights(self) -> dict[str, float]:

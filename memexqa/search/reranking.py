@@ -12,6 +12,7 @@ from memexqa.search.matches import Matches
 from vqe.calibration import SHOWN
 
 POOL = 150  # the results that may move
+ASKED_WEIGHT = 1.0  # of SPaR's score, when reranking is asked of a kind of query that goes without it
 FEWEST_MATCHES = 6
 POSITIVES, NEGATIVES = 10, 100
 CONCEPT_SCALE = 0.25  # brings a picture's tags to about the spread of its vector

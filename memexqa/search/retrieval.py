@@ -8,14 +8,16 @@ import numpy as np
 from memexqa.replies.searching import Order, Result, SearchReply, Why
 from memexqa.search import plan
 from memexqa.search.alike import likeness, match_alike, seen_in
+from memexqa.search.clicks import remembered
 from memexqa.search.executor import View
 from memexqa.search.fusion import fitted
 from memexqa.search.language import read_search
 from memexqa.search.matches import Matches
 from memexqa.search.meaning import Meaning
 from memexqa.search.moments import find_moments
-from memexqa.search.reranking import POOL, Reranking
-from memexqa.search.why import asked_for, explain, in_words
+from memexqa.search.reranking import ASKED_WEIGHT, POOL, Reranking
+from memexqa.search.seen import Pictures
+from memexqa.search.why import asked_for, explain, in_words, leading_concepts
 from vqe.calibration import SHOWN, sigmoid
 
 
@@ -27,6 +29,7 @@ class Request:
     cutoff: bool
     order: Order
     why: bool
+    rerank: bool | None  # None leaves it to the kind of query
 
 
 def search(view: View, request: Request) -> SearchReply:
@@ -39,7 +42,7 @@ def search(view: View, request: Request) -> SearchReply:
     if request.order == "date":
         ids = ids[np.argsort(-view.snapshot.taken[ids], kind="stable")]
     elif request.page.start < min(request.page.stop, POOL):
-        ids, reranking = _reranked(view, wanted, bool(examples), matches, ids)
+        ids, reranking = _reranked(view, wanted, request, matches, ids)
     page, whole = ids[request.page], plan.all_of([wanted, likeness(examples)]) if examples else wanted
     reasons = _reasons(view, whole, page, reranking) if request.why else [None] * len(page)
     found = zip(
@@ -53,7 +56,7 @@ def search(view: View, request: Request) -> SearchReply:
     why = None
     if request.why:
         seen = [meanings[leaf] for leaf in asked_for(wanted) if leaf in meanings and leaf.modality in ("any", "visual")]
-        concepts = {name: round(weight, 2) for meaning in seen for name, weight in meaning.concept_weights.items()}
+        concepts = {name: round(weight, 2) for meaning in seen for name, weight in leading_concepts(meaning)}
         why = Why([in_words(part) for part in plan.conjuncts(whole)], concepts, reranking is not None)
     return SearchReply(
         request.query,
@@ -66,16 +69,20 @@ def search(view: View, request: Request) -> SearchReply:
 
 
 def _reranked(
-    view: View, wanted: plan.Filter, by_example: bool, matches: Matches, ids: np.ndarray
+    view: View, wanted: plan.Filter, request: Request, matches: Matches, ids: np.ndarray
 ) -> tuple[np.ndarray, Reranking | None]:
     """Only a search for one thing, as the results of "cat OR dog" are not meant to resemble each other.
 
-    What the owner taught or corrected stays in the order that they gave it.
+    What the owner taught, corrected or clicked on stays in the order that follows from it.
     """
     words = seen_in(view, wanted)
-    if not by_example and (len(words) != 1 or words[0].lesson):
+    if request.rerank is False or not (request.examples or len(words) == 1):
         return ids, None
-    if not (weight := fitted().reranking["examples" if by_example else words[0].kind]):
+    weight = fitted().reranking["examples" if request.examples else words[0].kind] or ASKED_WEIGHT * bool(
+        request.rerank
+    )
+    pictures = Pictures(view.connection, view.snapshot, view.model, matches.passes, 0)
+    if not weight or any(each.lesson or remembered(pictures, each.text, each.vector) for each in words):
         return ids, None
     reranking = Reranking.learn(view, matches, ids, words[0].concept_weights if words else {})
     return (reranking.reorder(matches, ids, weight * reranking.spar) if reranking else ids), reranking

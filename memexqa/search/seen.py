@@ -11,7 +11,7 @@ from memexqa.catalog.vectors import StoredVectors, read_vectors
 from memexqa.indexing.derived.snapshot import Snapshot
 from vqe.adapter import shipped_adapter
 from vqe.bank import margins
-from vqe.calibration import SHOWN, library_shift, logit, sigmoid
+from vqe.calibration import SHOWN, SURE, library_shift, logit, sigmoid
 from vqe.models import Model
 from vqe.vectors import project, unpack_wholes
 
@@ -47,7 +47,14 @@ class Pictures:
             rest, _ = snapshot.nearest(bank.detectors[concept], max(missing, SHORTLIST), untagged)
             self._score(odds, rest, bank.detectors[concept], bank.scores)
         odds[ids] = logit(scores)
-        return odds + library_shift(odds[ids], snapshot.count, words=1)
+        imitated = np.zeros(len(odds), bool)
+        for namesake in bank.vocabulary.namesakes.get(concept, ()):
+            holders, theirs = snapshot.postings("visual", bank.vocabulary.names[namesake])
+            imitated[holders] |= logit(theirs) > odds[holders]
+        odds += library_shift(odds[ids], snapshot.count, words=1)
+        # A picture that is more of a teddy bear than of a bear may be shown for "bear", but proves none.
+        odds[imitated] = np.minimum(odds[imitated], logit(np.array((SHOWN + SURE) / 2)))
+        return odds
 
     def described(self, vector: np.ndarray, words: int, hints: np.ndarray) -> np.ndarray:
         """The scores of any text. The whole library decides their shift, so no filter changes what is a match.

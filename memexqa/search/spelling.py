@@ -84,7 +84,7 @@ def _spread(bank: Bank) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _unaccented(word: str) -> str:
-    return word if word.isascii() or fold(word) in STOP_WORDS else fold(word)
+    return word if word.isascii() or fold(word) in STOP_WORDS or usage_of(fold(word)).is_foreign else fold(word)
 
 
 def _singular(text: str, vocabulary: Vocabulary) -> str:

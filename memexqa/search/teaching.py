@@ -92,13 +92,18 @@ def _from_rejections(view: View, name: str, rejected: list[int]) -> Learned:
 
 def _from_examples(view: View, examples: Sequence[Example], rejected: list[int]) -> Learned:
     shown = unpack([example.whole for example in examples], [example.regions for example in examples])
+    return Learned(taught=learn_look(view, shown, rejected))
+
+
+def learn_look(view: View, shown: np.ndarray, rejected: Sequence[int] = ()) -> teaching.Lesson:
+    """A detector for the pictures `shown`, [pictures, parts, width], against the rest of the library."""
     unlabelled = view.snapshot.visible.copy()
-    unlabelled[rejected] = False
+    unlabelled[list(rejected)] = False
     nearby, _ = view.snapshot.nearest(shown[:, 0].mean(axis=0), NEARBY, unlabelled)
     unlabelled[nearby] = False
     others = np.random.default_rng(0).permutation(np.flatnonzero(unlabelled))[:OTHERS]
     sample = (_parts(view, ids) for ids in (rejected, nearby, others))
-    return Learned(taught=teaching.learn(view.model.bank(), shown, *sample))
+    return teaching.learn(view.model.bank(), shown, *sample)
 
 
 def _parts(view: View, ids: Sequence[int] | np.ndarray) -> np.ndarray:

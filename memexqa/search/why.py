@@ -7,12 +7,14 @@ import numpy as np
 from memexqa.search import plan
 from memexqa.search.content import WRITTEN, find_written, gather
 from memexqa.search.executor import View
+from memexqa.search.meaning import Meaning
 from memexqa.search.saying import phrase
 from memexqa.search.seen import Pictures
 from memexqa.search.written import modalities_of
 from vqe.calibration import sigmoid
 
 FAINTEST = 0.01
+LEARNED_SHOWN = 5  # of the concepts that the query embedding gives
 
 
 def asked_for(node: plan.Filter) -> Iterator[plan.Content]:
@@ -31,6 +33,10 @@ def in_words(node: plan.Filter) -> str:
     if isinstance(node, plan.OfKind):
         return f"{node.kind}s"
     return "favourites" if isinstance(node, plan.Favourite) else phrase(node)
+
+
+def leading_concepts(meaning: Meaning) -> list[tuple[str, float]]:
+    return list(meaning.concept_weights.items())[: len(meaning.concepts.named) + LEARNED_SHOWN]
 
 
 def explain(view: View, wanted: plan.Filter, ids: np.ndarray, more: dict[str, np.ndarray]) -> list[dict[str, float]]:
@@ -54,6 +60,8 @@ def _modalities(view: View, node: plan.Content, ids: np.ndarray) -> Iterator[tup
     yield "picture", sigmoid(evidence.odds)
     yield from (("concepts", evidence.signals[name]) for name in ("named", "learned") if name in evidence.signals)
     yield from ((name, chance) for name, chance in evidence.chances.items() if name != "written")
+    if evidence.clicked:
+        yield "clicks", sigmoid(evidence.clicked.odds)
     for modality in modalities_of(node.modality):
         holders, closeness = find_written(pictures, evidence.meaning, (modality,))
         yield modality, WRITTEN * np.where(holders, 1, closeness)
