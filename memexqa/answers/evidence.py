@@ -1,14 +1,15 @@
 """What a plan's filter found, in the forms that the operations need. Sets of items are arrays of their ids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
 import numpy as np
 
+from memexqa.answers.lookalikes import lookalikes
 from memexqa.search import occasions, plan
 from memexqa.search.anchors import is_about_places
-from memexqa.search.executor import View
+from memexqa.search.executor import DOUBTFUL, View
 from memexqa.search.matches import Matches
 from memexqa.search.plan import Plan
 from vqe.calibration import SHOWN, SURE
@@ -21,7 +22,8 @@ class Evidence:
 
     @cached_property
     def matches(self) -> Matches:
-        return self.view.run(self.plan.filter)
+        found, doubted = self.view.run(self.plan.filter), lookalikes(self.view, self.plan.filter)
+        return replace(found, probability=np.where(doubted, np.minimum(found.probability, DOUBTFUL), found.probability))
 
     @cached_property
     def sure(self) -> np.ndarray:

@@ -9,7 +9,7 @@ from memexqa.answers.chips import kind_of
 from memexqa.answers.parsing.sentence import Sentence
 from memexqa.answers.phrasing import day_in_words, days_in_words
 from memexqa.search import plan
-from memexqa.search.anchors import lying
+from memexqa.search.anchors import REACHES, lying
 from memexqa.search.plan import Filter, Plan, all_of, conjuncts
 
 DAY = timedelta(1)
@@ -59,9 +59,10 @@ def _in_the_same_form(last: Plan, said: Plan) -> Plan:
 def _beside(context: Context, asked: Plan, new: list[Filter], relation: str, is_elliptic: bool) -> tuple[Plan, Filter]:
     """ "And before that?", "the next day", "where did we go after that?" """
     parts = conjuncts(context.plan.filter)
-    step = next((part for part in parts if isinstance(part, plan.Around) and (part.one_trip or part.one_day)), None)
+    step = next((part for part in parts if isinstance(part, plan.Around) and (part.one_trip or part.days)), None)
     if is_elliptic and step and relation in ("before", "after"):
-        relation = f"{'trip' if step.one_trip else 'day'}_{relation}"  # one more step of the same length
+        reach = next((name for name, days in REACHES.items() if days == step.days), "trip")
+        relation = f"{reach}_{relation}"  # one more step of the same length
     dates = [(part.first, part.last) for part in parts if isinstance(part, plan.During) and part.first and part.last]
     span = next(filter(None, [context.span, *dates]), None)
     if relation not in ("before", "after"):

@@ -75,7 +75,8 @@ def interpret(sentence: Sentence, names: Names, today: date, context: Context | 
 def _is_a_search(sentence: Sentence) -> bool:
     """Words with no frame around them are read just as a search reads them."""
     is_plain = all(sentence.label(head) is None for head in ("order", "relation", "visit"))
-    framing = (token for token, role in zip(sentence.tokens, sentence.roles, strict=True) if role != "thing")
+    things = [at for at, role in enumerate(sentence.roles) if role == "thing"] or [len(sentence.roles)]
+    framing = sentence.tokens[: things[0]] + sentence.tokens[things[-1] + 1 :]
     has_kin = any(is_kin(token.word) and not token.claimed for token in sentence.tokens)
     return is_plain and not has_kin and all(token.word in STOP_WORDS for token in framing)
 
@@ -120,18 +121,18 @@ def _unknown_kin(sentence: Sentence) -> Content | None:
 
 
 def _anchor(sentence: Sentence, names: Names, by_default: bool) -> Filter | None:
-    """What the question's time is reckoned from. `by_default`, that is its place if no words are marked as such."""
-    roles, relation = sentence.roles, sentence.label("relation")
-    if not relation:
-        sentence.roles = ["thing" if role == "anchor" else role for role in roles]
+    """What the question's time is reckoned from. `by_default`, that is the last thing named if none is marked so."""
+    roles = sentence.roles
+    if not sentence.label("relation"):
+        roles[:] = ["thing" if role == "anchor" else role for role in roles]
         return None
+    named = [(m.start, m.end) for m in sentence.mentions_as("thing") if not isinstance(m.filter, plan.During)]
+    if by_default and "anchor" not in roles and (spans := [*named, *sentence.spans_as("thing")]):
+        start, end = max(spans)
+        roles[start:end] = ["anchor"] * (end - start)
     for mention in sentence.mentions_as("thing"):
-        is_place = isinstance(mention.filter, plan.InPlace)
-        before = next(
-            (role for role in reversed(roles[max(mention.start - 2, 0) : mention.start]) if role != "frame"), ""
-        )
-        narrows = before == "anchor" and (is_place or isinstance(mention.filter, plan.During))  # the wedding in 2019
-        if narrows or (by_default and is_place and "anchor" not in roles):
+        follows_anchor = "anchor" in roles[max(mention.start - 2, 0) : mention.start]
+        if follows_anchor and isinstance(mention.filter, plan.InPlace | plan.During):  # the wedding in 2019
             roles[mention.start : mention.end] = ["anchor"] * (mention.end - mention.start)
     parts = [*_things(sentence, "anchor", names), *_joined(sentence.mentions_as("anchor"))]
     return all_of(parts) if parts else None
@@ -149,6 +150,8 @@ def _composed(sentence: Sentence, parts: list[Filter], anchor: Filter | None) ->
     places = [part for part in parts if _is_where(part)]
     if relation and anchor:
         parts = [*parts, lying(relation, anchor, visit)]
+    elif visit and sentence.labels["operation"] == "exists" and parts == places:  # was our last trip to Nice?
+        return all_of([*places, plan.Around("during", plan.Away(), visit)])
     elif visit:
         stay = [*places, *(part for part in parts if isinstance(part, plan.During))]
         visited = all_of(stay if places else [plan.Away(), *stay])

@@ -13,7 +13,7 @@ from memexqa.library.core import Core, checked, since
 from memexqa.replies.answers import Answer, Cited, Conversation, Fact, Part
 
 MOST_LISTED = 1000
-MOST_SUGGESTIONS = 20
+MOST_SUGGESTIONS = 50
 
 
 class Asking:

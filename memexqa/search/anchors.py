@@ -11,43 +11,47 @@ from vqe.calibration import SURE
 if TYPE_CHECKING:
     from memexqa.search.executor import View
 
+_DIRECTIONS: dict[str, Literal["after", "before", "during"]] = {"after": "after", "before": "before"}
+REACHES = {"day": 1, "week": 7}
+
 
 def lying(relation: str, anchor: plan.Filter, visit: plan.Order | None = None) -> plan.Around:
-    """`relation` is "before", "after", "during" or "same_day", or one of the first two after "day_" or "trip_"."""
+    """`relation` is "during", "same_day", "same_trip", or "before" or "after" with or without a reach: "day_after"."""
     reach, _, side = relation.rpartition("_")
-    direction: Literal["after", "before", "during"] = side if side in ("after", "before") else "during"  # type: ignore[assignment]
-    return plan.Around(direction, anchor, visit, one_trip=reach == "trip", one_day=reach in ("day", "same"))
+    return plan.Around(_DIRECTIONS.get(side, "during"), anchor, visit, "trip" in (reach, side), REACHES.get(reach))
 
 
 def around(view: "View", node: plan.Around) -> np.ndarray:
-    """The mask of the items that lie so to the anchor."""
+    """The mask of the items that lie so to the anchor. One whose date is a guess can only be part of it."""
     probability, snapshot = view.run(node.anchor).probability, view.snapshot
     ids = occasions.really_dated(occasions.in_time(np.flatnonzero(probability >= SURE), snapshot), snapshot)
     if not len(ids):
         return view.mask([])
     is_stay = is_about_places(node.anchor)
     found = occasions.stays(ids, snapshot, view.timeline) if is_stay else occasions.runs_of_days(ids, snapshot)
-    if node.direction == "during" and not node.visit:
-        return np.isin(snapshot.days, snapshot.days[ids]) & (~snapshot.guessed | view.mask(ids))
-    occasion, after = _meant(found, node, is_stay, probability), node.direction == "after"
-    first, last = snapshot.days[occasion[[0, -1]]].tolist()
-    if (is_stay or node.one_trip) and not node.one_day:
-        first, last = _whole_trip(view, first, last)
-    if node.one_trip:
-        trips = [(trip.first.toordinal(), trip.last.toordinal()) for trip in view.timeline.trips]
-        beyond = [number for number, trip in enumerate(trips) if (trip[0] > last if after else trip[1] < first)]
-        return np.isin(view.trip_numbers, beyond[:1] if after else beyond[-1:])
-    if node.direction == "during":
-        inside = (snapshot.days >= first) & (snapshot.days <= last)
-    elif node.one_day:
-        inside = snapshot.days == (last + 1 if after else first - 1)
-    elif is_stay:
-        inside = snapshot.days > last if after else snapshot.days < first
-    else:
-        inside = (
-            snapshot.taken > snapshot.taken[occasion[-1]] if after else snapshot.taken < snapshot.taken[occasion[0]]
-        )
-    return inside & (~snapshot.guessed | (view.mask(occasion) if node.direction == "during" else False))
+    if node.direction != "during":
+        return _beside(view, node, _meant(found, node, is_stay, probability), is_stay) & ~snapshot.guessed
+    ids = _meant(found, node, is_stay, probability) if node.visit else ids
+    inside = np.isin(snapshot.days, snapshot.days[ids])
+    if node.one_trip or (is_stay and node.visit):
+        inside |= np.isin(view.trip_numbers, np.setdiff1d(view.trip_numbers[ids], [-1]))
+    return inside & ~snapshot.guessed | view.mask(ids)
+
+
+def _beside(view: "View", node: plan.Around, occasion: np.ndarray, is_stay: bool) -> np.ndarray:
+    days, taken, after = view.snapshot.days, view.snapshot.taken, node.direction == "after"
+    first, last = days[occasion[[0, -1]]].tolist()
+    if node.days:
+        apart = days - last if after else first - days
+        return (apart > 0) & (apart <= node.days)
+    if not (is_stay or node.one_trip):
+        return taken > taken[occasion[-1]] if after else taken < taken[occasion[0]]
+    first, last = _whole_trip(view, first, last)
+    if not node.one_trip:
+        return days > last if after else days < first
+    trips = [(trip.first.toordinal(), trip.last.toordinal()) for trip in view.timeline.trips]
+    beyond = [number for number, trip in enumerate(trips) if (trip[0] > last if after else trip[1] < first)]
+    return np.isin(view.trip_numbers, beyond[:1] if after else beyond[-1:])
 
 
 def is_about_places(found: plan.Filter) -> bool:
@@ -63,7 +67,7 @@ def _meant(found: list[np.ndarray], node: plan.Around, is_stay: bool, probabilit
         return found[0 if node.visit == "first" else -1]
     if not is_stay:
         return max(reversed(found), key=lambda occasion: round(float(probability[occasion].sum())))
-    return found[0 if node.direction == "after" and not (node.one_trip or node.one_day) else -1]
+    return found[0 if node.direction == "after" and not (node.one_trip or node.days) else -1]
 
 
 def _whole_trip(view: "View", first: int, last: int) -> tuple[int, int]:

@@ -96,8 +96,8 @@ class Around(Node, frozen=True):
     direction: Literal["after", "before", "during"]
     anchor: "Filter"
     visit: Order | None = None  # which occasion; see search.anchors for the one that is meant if none is named
-    one_trip: bool = False  # only on the trip next to it
-    one_day: bool = False  # only on the day next to it, or on its own days
+    one_trip: bool = False  # only on the trip next to it, or on its own
+    days: Annotated[int, Meta(ge=1, le=366)] | None = None  # only on so many days next to it
 
 
 class Not(Node, frozen=True):

@@ -55,14 +55,15 @@ def place_in_words(name: str) -> str:
 
 
 def joined(parts: Sequence[Filter], conjunction: str) -> str:
-    """Neighbours that open with the same word share it: "with Maya and Tom"."""
+    """Like neighbours that open with the same word share it: "with Maya and Tom"."""
     text, lead = "", None
-    for said in filter(None, map(phrase, parts)):
-        opening, _, rest = said.partition(" ")
-        shared = opening == lead != "from"
-        link = f" {conjunction} " if shared or conjunction == "or" else " "
-        text += (link if text else "") + (rest if shared else said)
-        lead = opening
+    for part in parts:
+        if said := phrase(part):
+            opening, _, rest = said.partition(" ")
+            shared = (opening, type(part)) == lead and opening != "from"
+            link = f" {conjunction} " if shared or conjunction == "or" else " "
+            text += (link if text else "") + (rest if shared else said)
+            lead = opening, type(part)
     return text
 
 
@@ -77,5 +78,6 @@ def _around(node: plan.Around) -> str:
     else:
         occasion = f"the {which}visit {re.sub('^in ', 'to ', anchor)}"
     if node.direction == "during":
-        return f"from {'the day of ' * node.one_day}{occasion}"
-    return f"from {'the trip ' * node.one_trip}{'the day ' * node.one_day}{node.direction} {occasion}"
+        return f"from {'the same trip as ' if node.one_trip else '' if node.visit else 'the day of '}{occasion}"
+    reach = {None: "", 1: "the day ", 7: "the week "}.get(node.days, f"the {node.days} days ")
+    return f"from {'the trip ' if node.one_trip else reach}{node.direction} {occasion}"

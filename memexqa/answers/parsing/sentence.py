@@ -8,7 +8,7 @@ from memexqa.answers.parsing.network import shipped_parser
 from memexqa.search import plan
 from memexqa.search.linking import Mention
 from memexqa.search.names import Names
-from memexqa.search.sentence import DESCRIPTIVE_WORDS, read_mentions
+from memexqa.search.sentence import read_mentions
 from memexqa.search.tokens import Tokens
 from memexqa.search.wording import is_function_word
 from vqe.words import STOP_WORDS
@@ -53,10 +53,10 @@ class Sentence:
 def parse_sentence(text: str, names: Names, today: date) -> Sentence:
     sentence = _parsed(text, names, today, describing_words=0)
     if sentence.mentions and sentence.labels["operation"] in ("show", "look"):
-        # In a long description of a picture, "at night" and "in Miami shirts" are no time and no place.
+        # In a description of a picture, "at night" and "in Miami shirts" are no time and no place.
         described = [sentence.tokens[start:end] for start, end in sentence.spans_as("thing")]
         count = sum(not (is_function_word(token.word) or token.is_name) for words in described for token in words)
-        if count >= DESCRIPTIVE_WORDS:
+        if count > 1:
             return _parsed(text, names, today, count)
     return sentence
 
