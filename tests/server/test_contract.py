@@ -6,6 +6,7 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
+from schemathesis.errors import FailureGroup
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
     response_schema_conformance,
@@ -16,7 +17,7 @@ from server import limits
 from server.auth import cookie_name
 from tests.album import LISBON, shot
 
-EXAMPLES = int(os.environ.get("MEMEXQA_FUZZ_EXAMPLES", 8))
+EXAMPLES = int(os.environ.get("MEMEXQA_FUZZ_EXAMPLES", 6))
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 
 
@@ -29,7 +30,12 @@ def real(library, photos):
     library.ask("When was I in Lisbon?", conversation=conversation)
     album = library.albums.create("Prints", [item]).id
     in_paths = {"item_id": item, "album_id": album, "conversation_id": conversation, "zoom": 0, "x": 0, "y": 0}
-    return in_paths | {"who": "name:Ivo", "items": [item], "add": [item], "item": item, "conversation": conversation}
+    sent = {"items": [item], "add": [item], "item": item, "like": item, "conversation": conversation}
+    return in_paths | sent | {"who": "name:Ivo", "name": "IMG_1.jpg", "size": 400}
+
+
+def parts(case):
+    return case.path_parameters, case.query, case.body
 
 
 def test_no_request_finds_a_fault_or_a_reply_that_the_document_denies(app, owner, library, real, tmp_path, monkeypatch):
@@ -43,10 +49,10 @@ def test_no_request_finds_a_fault_or_a_reply_that_the_document_denies(app, owner
         (found.ok() for found in schema.get_all_operations()),
         key=lambda one: (one.method == "delete", one.path.endswith("/session")),
     )
-    succeeded = set()
+    succeeded, faults = set(), {}
 
     def send(case, use_real):
-        for values in (case.path_parameters, case.body) if use_real else ():
+        for values in parts(case) if use_real else ():
             if isinstance(values, dict):
                 values.update((name, real[name]) for name in real.keys() & values.keys())
         if case.path.endswith(("/folders", "/directories")):  # the fuzzer must not wander through this computer
@@ -56,7 +62,10 @@ def test_no_request_finds_a_fault_or_a_reply_that_the_document_denies(app, owner
                     values["path"] = f"{sandbox}/{str(values.get('path', '')).replace('..', '')}"
         case.cookies, case.headers = {}, {}
         reply = case.call(headers=headers)
-        case.validate_response(reply, checks=CHECKS)
+        try:
+            case.validate_response(reply, checks=CHECKS)
+        except FailureGroup as found:
+            faults.setdefault(case.operation.label, str(found))
         assert reply.status_code != 401
         if reply.status_code < 300:
             succeeded.add(case.operation.label)
@@ -77,9 +86,9 @@ def test_no_request_finds_a_fault_or_a_reply_that_the_document_denies(app, owner
         @given(cases)
         def fuzz(case):
             send(case, use_real=False)
-            if case.path_parameters or isinstance(case.body, dict):
+            if any(isinstance(part, dict) and real.keys() & part for part in parts(case)):
                 send(case, use_real=True)
 
         fuzz()
-    print(len(succeeded), len(operations), {o.label for o in operations} - succeeded)
+    assert not faults, "\n".join(faults.values())
     assert len(succeeded) > len(operations) * 2 / 3

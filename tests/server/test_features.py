@@ -78,5 +78,6 @@ def test_a_person_from_the_files_is_renamed_and_restored(client, library, photos
     person = client.patch("/api/v1/people/name:Ivo%2FIvan%202", json={"name": "Ivo", "born": "2015-03-01"}).json
     assert (person["name"], person["born"], person["count"]) == ("Ivo", "2015-03-01", 1)
     assert client.get("/api/v1/people").json == {"people": [person], "next": None}
+    assert client.get("/api/v1/people/name:Ivo/faces").json == {"faces": [], "next": None}
     assert client.get("/api/v1/timeline/months?person=Ivo").json["total"] == 1
     assert client.post("/api/v1/spellings", json={"spelling": "Ivo/Ivan 2"}).json["name"] == "Ivo/Ivan 2"
