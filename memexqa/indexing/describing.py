@@ -29,7 +29,7 @@ def write_listings(
     versions = dict(map(tuple, rows_in(connection, select(*contents.c["hash", "version"]), contents.c.hash, mains)))
     listed = select(*listings.c["item_id", "hash", "digest"])
     before = {row.item_id: row for row in rows_in(connection, listed, listings.c.item_id, [*shots, *unlisted])}
-    rows = []
+    rows: list[dict[str, Any]] = []
     for item_id, shot in shots.items():
         row = _listing(shot, corrections.get(item_id, {}), roots)
         digest = int.from_bytes(hashlib.sha256(ascii((row, versions[row["hash"]])).encode()).digest()[:8], signed=True)

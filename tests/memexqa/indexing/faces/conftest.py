@@ -43,13 +43,12 @@ class Shoebox:
 
 def _work_here(supervisor):
     """Saves starting a process each time."""
-    Worker(supervisor._store, supervisor._model).run(supervisor._steps)
+    Worker(supervisor._store, supervisor._model).run(supervisor.steps)
     faulthandler.cancel_dump_traceback_later()
 
 
 @pytest.fixture
 def box(stand_in, photos, tmp_path, monkeypatch):
-    monkeypatch.setenv("MEMEXQA_FACE_MODEL", "tests.face_stand_in:Patches")
     monkeypatch.setattr(Supervisor, "_start", _work_here)
     with Library(tmp_path / "library", model=Colours(hints={"faces"})) as library:
         yield Shoebox(photos, library)
