@@ -1,7 +1,8 @@
 """Tells apart the few pictures that fit a description best, by what training on captions adds to the cosine.
 
 Some pictures are hubs, near to many descriptions that are not theirs. They are marked down by how well a bank of
-training queries fits them (query-bank normalisation; Bogolin et al., 2022). A bilinear term learns the rest.
+training queries fits them (query-bank normalisation; Bogolin et al., 2022). A bilinear term, and the distance from the
+caption that a picture is expected to get, learn the rest.
 """
 
 from dataclasses import dataclass
@@ -12,9 +13,17 @@ import numpy as np
 
 from vqe.bank import LOGIT_SCALE, SHIPPED, TEMPERATURE
 
-# Of the whole picture's logit, the best part's margin, its hubness, the queries' mean logit, and its background. The
-# last stands in for hubness on subjects that the queries lack.
-WEIGHTS = np.array([0.83, 0.17, -0.48, 0.17, -0.12], np.float32)
+# Chosen by cross-validation on the training photos. Background stands in for hubness on subjects that the queries lack.
+WEIGHTS = {
+    "whole": 0.76,
+    "best": 0.17,
+    "hubness": -0.47,
+    "mean": 0.22,
+    "background": -0.1,
+    "bilinear": 0.92,
+    "unexpected": -0.1,
+    "describable": -0.12,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +33,26 @@ class Adapter:
     queries: np.ndarray  # [queries, leading axes]; to drop the other axes smooths the bank, and costs no accuracy
     picture_centre: np.ndarray
     picture_axes: np.ndarray  # [width, axes]: the learned counterpart of each text axis
+    expectation: np.ndarray  # [width, axes]: from a picture to the caption that people would give it
 
     def scores(self, text: np.ndarray, wholes: np.ndarray, best: np.ndarray, background: np.ndarray) -> np.ndarray:
-        """Log-odds, up to a constant, that each picture is the one described. `background` is of the wholes."""
-        terms = np.column_stack([LOGIT_SCALE * wholes @ text, best, *hubness(self.logits(wholes)), background])
-        return terms @ WEIGHTS + (wholes - self.picture_centre) @ (
-            self.picture_axes @ ((text - self.text_centre) @ self.text_axes)
-        )
+        """Log-odds, up to a constant, that each picture is the one described.
+
+        `best` is the margin of each one's best part, and `background` that of its whole.
+        """
+        said, shown = (text - self.text_centre) @ self.text_axes, wholes - self.picture_centre
+        expected, (hubs, mean) = shown @ self.expectation, hubness(self.logits(wholes))
+        terms = {
+            "whole": LOGIT_SCALE * wholes @ text,
+            "best": best,
+            "hubness": hubs,
+            "mean": mean,
+            "background": background,
+            "bilinear": shown @ (self.picture_axes @ said),
+            "unexpected": LOGIT_SCALE / 2 * ((said - expected) ** 2).sum(axis=1),
+            "describable": mean + LOGIT_SCALE * (expected * (wholes @ self.text_axes)).sum(axis=1),
+        }
+        return np.sum([weight * terms[name] for name, weight in WEIGHTS.items()], axis=0)
 
     def logits(self, wholes: np.ndarray) -> np.ndarray:
         """[pictures, queries]"""

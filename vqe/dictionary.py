@@ -7,7 +7,7 @@ import gzip
 import json
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from string import ascii_lowercase
@@ -46,6 +46,7 @@ class Usage(NamedTuple):
         return self.abroad > self.english + 1
 
 
+@lru_cache(maxsize=4096)
 def usage_of(word: str) -> Usage:
     """`word` is folded."""
     return Usage(*_usages([word])[0].tolist()) if word.isascii() else Usage(0, ESTABLISHED, 0)
@@ -60,8 +61,9 @@ def likeliest_spelling(word: str, vocabulary: Vocabulary) -> str | None:
     if len(word) >= SHORTEST_OF_ANY_WORD:
         near |= {again for alike in _sounding_alike(word) for again in (alike, *_sounding_alike(alike))}
     # A long name of a concept is recognised even with one letter dropped and another added.
-    far = {again for at in range(len(word)) for again in _slips(word[:at] + word[at + 1 :]) if len(word) >= LONG}
-    candidates, typed = sorted((near | (far & vocabulary.numbers.keys())) - {word}), usage_of(word).english
+    alike = (name for name in vocabulary.numbers if len(name) == len(word) >= LONG and name[0] == word[0])
+    far = {name for name in alike if _drops(name) & _drops(word)}
+    candidates, typed = sorted((near | far) - {word}), usage_of(word).english
     scores = {}
     for candidate, usage in zip(candidates, map(Usage._make, _usages(candidates).tolist()), strict=True):
         if usage.is_english and vocabulary.find(candidate) is not None:
@@ -80,11 +82,14 @@ def _swaps(word: str) -> Iterator[str]:
     return (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
 
 
+def _drops(word: str) -> set[str]:
+    return {word[:at] + word[at + 1 :] for at in range(len(word))}
+
+
 def _slips(word: str) -> Iterator[str]:
-    yield from _swaps(word)
+    yield from (*_swaps(word), *_drops(word))
     for at in range(len(word) + 1):
         before, after = word[:at], word[at:]
-        yield before + after[1:]
         yield from (before + letter + rest for letter in ascii_lowercase for rest in (after, after[1:]))
 
 

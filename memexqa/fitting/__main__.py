@@ -22,13 +22,13 @@ from vqe.models import Model
 from vqe.siglip import Siglip
 from vqe.training.captioned import read_captions
 
-HELD_OUT = 400  # the last photos, which the adapter and the query embedding do not learn from
+HELD_OUT = 400  # the last photos, which the fusion is fitted on before any of its parts has learned from them
 
 
-def fit_adapter(model: Model, folder: Path) -> None:
-    names, captions = photo_names(folder)[:-HELD_OUT], read_captions(folder)
+def fit_adapter(model: Model, folder: Path, photos: slice) -> None:
+    names, captions = photo_names(folder)[photos], read_captions(folder)
     texts = embed_texts(model, [text for name in names for text in captions[name][:DESCRIBING]])
-    pictures = Collection.seen_by(model.bank(), embed_photos(model, folder)[:-HELD_OUT])
+    pictures = Collection.seen_by(model.bank(), embed_photos(model, folder)[photos])
     adapter = train_adapter(pictures, texts, np.arange(len(names)).repeat(DESCRIBING))
     np.savez(adapter_path(model.id), **{name: values.astype(np.float16) for name, values in vars(adapter).items()})
 
@@ -53,9 +53,10 @@ def fit_fusion(model: Model, folder: Path, names: list[str]) -> Fusion:
 
 
 def main(folder: Path) -> None:
-    fit_adapter(model := Siglip(), folder)
+    fit_adapter(model := Siglip(), folder, slice(-HELD_OUT))
     fitted = msgspec.json.encode(fit_fusion(model, folder, photo_names(folder)[-HELD_OUT:]))
     FITTED.write_bytes(msgspec.json.format(fitted) + b"\n")
+    fit_adapter(model, folder, slice(None))
     print(fitted.decode())
 
 

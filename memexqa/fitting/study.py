@@ -18,7 +18,7 @@ from memexqa.catalog.store import Store
 from memexqa.indexing import corrections
 from memexqa.library import Library
 from memexqa.library.core import Core
-from memexqa.search.fusion import PHRASE_WORDS, QueryKind
+from memexqa.search.fusion import QueryKind, is_description
 from vqe.bank import Bank
 from vqe.models import Model
 from vqe.queries.terms import FILLERS
@@ -134,7 +134,7 @@ def trials_from(captions: Captions, vocabulary: Vocabulary) -> dict[QueryKind, l
     return {
         "concept": telling(concepts),
         "phrase": telling(phrases)[:MOST_PHRASES],
-        "description": [Trial(text, [name]) for text, name in described if len(stems(text)) > PHRASE_WORDS],
+        "description": [Trial(text, [name]) for text, name in described if is_description(text)],
     }
 
 

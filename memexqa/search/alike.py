@@ -71,8 +71,8 @@ def likeness(examples: Sequence[np.ndarray]) -> plan.Like:
 
 def match_alike(view: View, wanted: plan.Filter, examples: Sequence[np.ndarray], depth: int) -> Matches:
     """Conditions and denials in `wanted` hold as they are. What it asks to see is weighed with the examples."""
-    words = seen_in(view, wanted)
-    said = [meaning.node for meaning in words]
+    said = seen_in(wanted)
+    words = [Meaning(view.connection, view.snapshot, view.model, part) for part in said]
     rest = view.run(plan.all_of(part for part in plan.conjuncts(wanted) if part not in said), depth)
     conditions = [part for part in plan.conjuncts(wanted) if not plan.ranks(part)]
     alike = view.run(plan.all_of([*conditions, likeness(examples)]), depth)
@@ -88,10 +88,10 @@ def match_alike(view: View, wanted: plan.Filter, examples: Sequence[np.ndarray],
     )
 
 
-def seen_in(view: View, wanted: plan.Filter) -> list[Meaning]:
+def seen_in(wanted: plan.Filter) -> list[plan.Content]:
     """The content that every match must show."""
     return [
-        Meaning(view.connection, view.snapshot, view.model, part)
+        part
         for part in plan.conjuncts(wanted)
         if isinstance(part, plan.Content) and part.modality in ("any", "visual") and not (part.phrase or part.scores)
     ]

@@ -27,6 +27,7 @@ WRITTEN = 0.85  # the probability that an item is about what its own words say
 CERTAIN = 14.0  # the log-odds of the owner's own example
 LIKE_FROM, LIKE_STEEPNESS = 0.7, 25  # the cosine at which two pictures are as likely alike as not
 LIKE_MOST = 1000
+MOST_LEARNED = 16  # concepts of the query embedding, each of which costs a walk of its postings
 
 
 @dataclass
@@ -102,7 +103,7 @@ def _look(pictures: Pictures, evidence: Evidence) -> None:
         evidence.odds = pictures.taught(meaning.direction, taught.scores)
         return
     signals["named"] = _prominence(pictures.snapshot, meaning.concepts.named)
-    signals["learned"] = _prominence(pictures.snapshot, meaning.concepts.learned)
+    signals["learned"] = _prominence(pictures.snapshot, meaning.concepts.learned[:MOST_LEARNED])
     if (concept := meaning.spelled.concept) is None:
         evidence.odds = pictures.described(meaning.vector, meaning.length, signals["named"] + signals["learned"])
     else:

@@ -60,9 +60,9 @@ def read_frames(
     """[frames, parts, width] for each example. A video that the library holds has its key frames beside its poster."""
     frames = []
     for example in read_examples(connection, model, originals, paths, item_ids):
-        pictures = [example, *frames_of(connection, example.hash, model.id)]
-        pictures = pictures[:: -(-len(pictures) // MOST_FRAMES)]
-        frames.append(unpack([each.whole for each in pictures], [each.regions for each in pictures]))
+        shots = [(frame.whole, frame.regions) for frame in frames_of(connection, example.hash, model.id)]
+        pictures = [(example.whole, example.regions), *shots]
+        frames.append(unpack(*zip(*pictures[:: -(-len(pictures) // MOST_FRAMES)], strict=True)))
     return frames
 
 

@@ -9,9 +9,10 @@ import msgspec
 import numpy as np
 
 from vqe.bank import SHIPPED
+from vqe.words import stems, words
 
 FITTED = SHIPPED.with_name("fusion.json")
-PHRASE_WORDS = 3  # of meaning; a longer text is a description
+PHRASE_WORDS = 3  # of meaning
 
 QueryKind = Literal["concept", "phrase", "description"]
 # Beside the picture's log-odds, whose weight is 1:
@@ -31,6 +32,11 @@ class Fusion:
 @cache
 def fitted() -> Fusion:
     return msgspec.json.decode(FITTED.read_bytes(), type=Fusion)
+
+
+def is_description(text: str) -> bool:
+    """Whether it is a sentence about one picture, as "a dog runs outside" is and "black dog running" is not."""
+    return len(stems(text)) + (words(text)[:1] in (["a"], ["an"])) > PHRASE_WORDS
 
 
 def fuse(odds: np.ndarray, signals: Mapping[Signal, np.ndarray], weights: Mapping[Signal, float]) -> np.ndarray:

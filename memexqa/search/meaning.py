@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row
 from memexqa.catalog import lessons
 from memexqa.indexing.derived.snapshot import Snapshot
 from memexqa.search.clicks import concepts_for
-from memexqa.search.fusion import PHRASE_WORDS, QueryKind
+from memexqa.search.fusion import QueryKind, is_description
 from memexqa.search.learned import Learned, learned_in
 from memexqa.search.plan import Content
 from memexqa.search.spelling import Spelled, respell
@@ -30,19 +30,19 @@ class Meaning:
     @cached_property
     def spelled(self) -> Spelled:
         """A name that the owner taught, and words in quotation marks, are meant as they are written."""
-        text = self.node.text
-        if self.node.phrase or learned_in(self._lesson_for(text), self.model).taught:
-            return Spelled(text, self.model.bank().vocabulary.find(text))
-        return respell(self.model, self.snapshot, text)
+        as_written = Spelled(text := self.node.text, self.model.bank().vocabulary.find(text))
+        if self.node.phrase or (spelled := respell(self.model, self.snapshot, text)) == as_written:
+            return as_written
+        return as_written if learned_in(self._lesson_for(text), self.model).taught else spelled
 
-    @property
+    @cached_property
     def text(self) -> str:
         """A translated concept goes by its English name."""
         vocabulary, spelled = self.model.bank().vocabulary, self.spelled
         is_translated = spelled.concept is not None and vocabulary.find(spelled.text) is None
         return vocabulary.names[spelled.concept or 0] if is_translated else spelled.text
 
-    @property
+    @cached_property
     def length(self) -> int:
         return 1 if self.spelled.concept is not None else max(len(stems(self.text)), 1)
 
@@ -50,7 +50,7 @@ class Meaning:
     def kind(self) -> QueryKind:
         if self.spelled.concept is not None:
             return "concept"
-        return "phrase" if self.length <= PHRASE_WORDS else "description"
+        return "description" if is_description(self.text) else "phrase"
 
     @cached_property
     def lesson(self) -> Row | None:

@@ -2,10 +2,12 @@
 
 import re
 
+from memexqa.errors import BadInput
 from vqe.dictionary import usage_of
 from vqe.vocabulary import Vocabulary
 from vqe.words import STOP_WORDS, stems, words
 
+MOST_UNWANTED = 32
 LONGEST_UNWANTED = 3  # words
 LONGEST_WANTED = 3  # words of meaning; more describe one picture
 
@@ -35,12 +37,14 @@ def split_denied(text: str, vocabulary: Vocabulary) -> tuple[str, list[str]]:
             if not _is_denied(thing, wanted, vocabulary, plainly=bool(denial["plain"] or denial["link"])):
                 return text, []
             unwanted.append(thing)
+    if len(unwanted) > MOST_UNWANTED:
+        raise BadInput(f"A search can leave out at most {MOST_UNWANTED} things; this one names {len(unwanted)}.")
     return wanted, unwanted
 
 
 def _is_denied(thing: str, wanted: str, vocabulary: Vocabulary, plainly: bool) -> bool:
     concept, said = vocabulary.find(thing), words(thing)
-    if len(stems(wanted)) > LONGEST_WANTED or {"a", "an"} & set(words(wanted)[1:]):
+    if len(stems(wanted)) > LONGEST_WANTED or {"a", "an"} & set(words(wanted)):
         # "A man climbs a rock with no shirt" says how he looks, which the model reads best. Others may wear one.
         return concept is not None and _is_whole(concept, vocabulary)
     if plainly:

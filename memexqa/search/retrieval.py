@@ -38,21 +38,21 @@ def search(view: View, request: Request) -> SearchReply:
     examples, depth = request.examples, 0 if request.cutoff else max(request.page.stop, POOL)
     matches = match_alike(view, wanted, examples, depth) if examples else view.run(wanted, depth)
     ids = view.best_first(matches, matches.probability >= SHOWN if request.cutoff else matches.passes)
-    reranking = None
-    if request.order == "date":
-        ids = ids[np.argsort(-view.snapshot.taken[ids], kind="stable")]
-    elif request.page.start < min(request.page.stop, POOL):
-        ids, reranking = _reranked(view, wanted, request, matches, ids)
-    page, whole = ids[request.page], plan.all_of([wanted, likeness(examples)]) if examples else wanted
-    reasons = _reasons(view, whole, page, reranking) if request.why else [None] * len(page)
-    found = zip(
-        view.items(page), matches.probability[page].tolist(), find_moments(view, whole, page), reasons, strict=True
-    )
     meanings = {
         leaf: Meaning(view.connection, view.snapshot, view.model, leaf)
         for leaf in plan.leaves(wanted)
         if isinstance(leaf, plan.Content) and leaf.modality not in ("speech", "sound", "print")
     }
+    reranking = None
+    if request.order == "date":
+        ids = ids[np.argsort(-view.snapshot.taken[ids], kind="stable")]
+    elif request.page.start < min(request.page.stop, POOL):
+        ids, reranking = _reranked(view, [meanings[part] for part in seen_in(wanted)], request, matches, ids)
+    page, whole = ids[request.page], plan.all_of([wanted, likeness(examples)]) if examples else wanted
+    reasons = _reasons(view, whole, page, reranking) if request.why else [None] * len(page)
+    found = zip(
+        view.items(page), matches.probability[page].tolist(), find_moments(view, whole, page), reasons, strict=True
+    )
     why = None
     if request.why:
         seen = [meanings[leaf] for leaf in asked_for(wanted) if leaf in meanings and leaf.modality in ("any", "visual")]
@@ -69,13 +69,12 @@ def search(view: View, request: Request) -> SearchReply:
 
 
 def _reranked(
-    view: View, wanted: plan.Filter, request: Request, matches: Matches, ids: np.ndarray
+    view: View, words: list[Meaning], request: Request, matches: Matches, ids: np.ndarray
 ) -> tuple[np.ndarray, Reranking | None]:
     """Only a search for one thing, as the results of "cat OR dog" are not meant to resemble each other.
 
     What the owner taught, corrected or clicked on stays in the order that follows from it.
     """
-    words = seen_in(view, wanted)
     if request.rerank is False or not (request.examples or len(words) == 1):
         return ids, None
     weight = fitted().reranking["examples" if request.examples else words[0].kind] or ASKED_WEIGHT * bool(

@@ -15,10 +15,11 @@ from memexqa.search.plan import Content, Filter, all_of, any_of
 from memexqa.search.recorded_wording import read_recorded
 from memexqa.search.tokens import Tokens
 from vqe.vocabulary import read_vocabulary
-from vqe.words import words
+from vqe.words import word_set, words
 
 DESCRIPTIVE_WORDS = 4  # with this many words of content, a search describes one picture
 
+_PREPOSITIONS = word_set("in at on near during")
 _CONNECTIVE = re.compile(r"\s+(and|or|with)\s+(?:(?:an?|the|any)\s+)?", re.IGNORECASE)
 
 
@@ -28,8 +29,9 @@ def read_sentence(text: str, names: Names, today: date) -> Filter:
         return Content(text, "text" if text.isascii() else "any")
     meaningful = sum(not (wording.is_function_word(t.word) or t.is_name or t.word.isdecimal()) for t in tokens)
     conditions = read_conditions(tokens, names, today, meaningful)
-    is_request = tokens.word_at(0) in wording.REQUEST - wording.DETERMINERS
-    if meaningful >= DESCRIPTIVE_WORDS and not conditions and not is_request:
+    is_request = tokens.word_at(0) in wording.REQUEST - wording.DETERMINERS - _PREPOSITIONS
+    tells_scene = tokens.word_at(0) in ("a", "an") and tokens.word_at(1) not in wording.PHOTO_WORDS and meaningful > 1
+    if (meaningful >= DESCRIPTIVE_WORDS or tells_scene) and not conditions and not is_request:
         return _content_filter(text)  # the model reads a description best just as it was written
     framing = wording.REQUEST | (wording.TRIP_WORDS | {"next"} if conditions else frozenset())
     spans = (trimmed(tokens, start, end, framing) for start, end in tokens.free_runs())

@@ -9,7 +9,7 @@ from memexqa import BadInput, Library, NotFound
 from memexqa.search import content, retrieval
 from memexqa.search.fusion import fitted
 from tests.album import shot
-from tests.makers import photo
+from tests.makers import photo, video
 from tests.stand_in import COLOURS, VOCABULARY, Colours
 from vqe.calibration import SURE
 from vqe.vocabulary import read_vocabulary
@@ -62,6 +62,11 @@ def test_more_like_these_takes_ids_and_keeps_to_the_filters(family):
     assert not {result.id for result in family.search("no bananas", like_items=bananas).results} & set(bananas)
     with pytest.raises(NotFound):
         family.search(like_items=["nothing"])
+
+
+def test_a_video_serves_as_an_example(orchard, tmp_path):
+    clip = video(tmp_path / "sea.mp4", frames=[Image.new("RGB", (224, 224), COLOURS["blue"])] * 3)
+    assert kinds(orchard.search(like=[clip], limit=4)) == ["blue"] * 4
 
 
 def test_reranking_brings_forward_what_the_results_share_and_admits_nothing(orchard, monkeypatch):

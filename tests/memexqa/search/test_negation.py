@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from memexqa import BadInput
 from memexqa.search import plan
 from memexqa.search.names import Names
 from memexqa.search.sentence import read_sentence
@@ -41,6 +42,7 @@ def test_what_is_denied_is_excluded(text, wanted, unwanted):
         "no entry sign",
         "gato no sofa",
         "A man climbs a steep rock with no shirt",
+        "A man is rock climbing without a shirt",
         "A man with no hat is holding a football",
         "dog that is not on the sofa",
         "no",
@@ -48,6 +50,11 @@ def test_what_is_denied_is_excluded(text, wanted, unwanted):
 )
 def test_a_denial_that_describes_the_picture_is_left_to_the_model(text):
     assert sides(text) == ([text], [])
+
+
+def test_an_endless_list_of_denials_is_refused():
+    with pytest.raises(BadInput, match="at most 32"):
+        sides("beach without " + ", ".join(f"x{n}" for n in range(33)))
 
 
 def test_a_search_leaves_out_what_it_denies(family):

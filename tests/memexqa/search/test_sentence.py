@@ -69,6 +69,9 @@ def described(node):
         ("ski week", {"or": ["folder:Ski week", "ski week"]}),
         ("camera roll", "camera roll"),
         ("A man in a Denver jersey runs along a wet street at night .", None),
+        ("A dog is jumping in the snow", None),
+        ("On the ground a boy leans over a football", None),
+        ("a photo of a red car", "red car"),
         ("Two boys in Victoria shirts throw a ball", None),
     ],
 )
