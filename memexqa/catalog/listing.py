@@ -14,7 +14,8 @@ from memexqa.replies import Change, Changes, Item
 from vqe.calibration import SHOWN
 
 VISUAL = "visual"
-VISIBLE = listings.c.hidden.is_(False)
+# Given "is false", SQLite walks the index on `hidden`, and so the whole library, ahead of far narrower conditions.
+VISIBLE = listings.c.hidden.is_not(True)
 CONCEPTS = (detections.c.hash == listings.c.hash) & (detections.c.modality == VISUAL)
 _LISTED = select(listings, items.c.uid, detections.c.scores).select_from(
     listings.join(items).outerjoin(detections, CONCEPTS)

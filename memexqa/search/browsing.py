@@ -127,10 +127,11 @@ def trips(view: "View") -> list[Trip]:
         ]
         for trip in reversed(view.timeline.trips)
     }
-    best = {days: max(some, key=attrgetter("size")).cover for days, some in during.items()}
+    best = {days: max(some, key=attrgetter("size")).cover for days, some in during.items() if some}
     covers = browsing.uids_of(view.connection, best.values())
     found = []
-    for (first, last), some in during.items():
+    for first, last in best:
+        some = during[first, last]
         countries = _commonest(some, "country")
         name = " and ".join((_commonest(some, "city") or countries)[:TOWNS_IN_A_NAME]) or "At sea"
         count = sum(stay.size for stay in some)
