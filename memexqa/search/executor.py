@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any, TypeVar
 
@@ -25,13 +25,14 @@ from memexqa.search import plan
 from memexqa.search.anchors import around
 from memexqa.search.conditions import clause
 from memexqa.search.content import match_content, match_like
+from memexqa.search.kept import Kept
 from memexqa.search.learned import with_lessons
 from memexqa.search.matches import Matches
 from memexqa.search.moments import match_timed
 from memexqa.search.names import Names
 from memexqa.search.recorded import match_recorded
 from memexqa.search.seen import Pictures
-from memexqa.search.whereabouts import Town, find_lenders, find_screenshots, read_towns
+from memexqa.search.whereabouts import Town, find_lenders, find_screenshots, named_screenshots, read_towns
 from memexqa.search.written import find_words, keep_phrase, modalities_of
 from vqe.calibration import SHOWN, SURE
 from vqe.models import Model
@@ -50,7 +51,7 @@ class Searcher:
     def __init__(self, store: Store, model: Model, originals: Originals) -> None:
         self._originals = originals
         self._store, self._model, self._indexes = store, model, Indexes(store, model)
-        self._kept: dict[str, tuple[object, Any]] = {}
+        self._kept = Kept()
 
     @contextmanager
     def view(self) -> Iterator["View"]:
@@ -64,14 +65,14 @@ class View:
     snapshot: Snapshot
     model: Model
     originals: Originals
-    _kept: dict[str, tuple[object, Any]]
+    _kept: Kept
     today: date = field(default_factory=date.today)
 
     @cached_property
     def names(self) -> Names:
         taught = {stemmed(name): name for name in taught_names(self.connection)}
         return replace(
-            self._keep("names", self.snapshot.sequence, Names.read),
+            self._recent("names", Names.read),
             lessons=taught,
             facts=list_facts(self.connection),
             is_written=lambda text: bool(find_words(self.snapshot, text, modalities_of("text"))[0].any()),
@@ -80,24 +81,21 @@ class View:
     @cached_property
     def towns(self) -> dict[int, Town]:
         """By their keys in `snapshot.towns`."""
-        return self._keep("towns", self.snapshot.sequence, lambda connection: read_towns(connection, self.snapshot))
+        return self._recent("towns", lambda connection: read_towns(connection, self.snapshot))
 
     @cached_property
     def placed(self) -> np.ndarray:
         """Whether an item's own position puts it in a town."""
-        return self._keep("placed", self.snapshot.sequence, lambda _: np.isin(self.snapshot.towns, list(self.towns)))
+        return self._derived("placed", lambda: np.isin(self.snapshot.towns, list(self.towns)))
 
     @cached_property
     def screenshots(self) -> np.ndarray:
-        find = partial(find_screenshots, snapshot=self.snapshot, placed=self.placed)
-        return self._keep("screenshots", self.snapshot.sequence, find)
+        return self._derived("screenshots", lambda: find_screenshots(self.snapshot, self._named_so, self.placed))
 
     @cached_property
     def lenders(self) -> np.ndarray:
         """For each item, the one whose place it has: itself, unless it has no position and another of its event has."""
-        return self._keep(
-            "lenders", self.snapshot.sequence, lambda _: find_lenders(self.snapshot, self.placed, self.screenshots)
-        )
+        return self._derived("lenders", lambda: find_lenders(self.snapshot, self.placed, self.screenshots))
 
     @cached_property
     def trip_numbers(self) -> np.ndarray:
@@ -107,7 +105,7 @@ class View:
     @cached_property
     def timeline(self) -> Timeline:
         given = self.connection.execute(select(homes)).all()
-        return self._keep("timeline", (self.snapshot.sequence, given), Timeline.read)
+        return self._recent(f"timeline from {given}", Timeline.read)  # so a home that is set counts at once
 
     def run(self, node: plan.Filter, depth: int = 0) -> Matches:
         """`depth` is how many items must be ranked even if they do not match."""
@@ -194,8 +192,13 @@ class View:
             found[since] = np.isin(theirs[since], [key for key, town in self.towns.items() if holds(town, home)])
         return found
 
-    def _keep(self, name: str, version: object, read: Callable[[Connection], T]) -> T:
-        kept = self._kept.get(name)
-        if kept is None or kept[0] != version:
-            kept = self._kept[name] = (version, read(self.connection))
-        return kept[1]
+    @cached_property
+    def _named_so(self) -> list[int]:
+        return self._recent("named screenshots", named_screenshots)
+
+    def _recent(self, name: str, read: Callable[[Connection], T]) -> T:
+        return self._kept.recent(name, self.snapshot.sequence, lambda: read(self.connection))
+
+    def _derived(self, name: str, find: Callable[[], np.ndarray]) -> np.ndarray:
+        """An array by item id, which must fit this snapshot, from what may lag behind it."""
+        return self._kept.exact(name, (self.snapshot.sequence, self.towns, self._named_so), find)

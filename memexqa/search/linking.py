@@ -48,7 +48,7 @@ def is_everyday(word: str) -> bool:
 
 def link_collections(tokens: Tokens, names: Names) -> Iterator[Mention]:
     """Albums and folders of several words. One of a single word is found like any other word."""
-    for start, end in tokens.free_spans(LONGEST_NAME, shortest=2):
+    for start, end in tokens.free_spans(LONGEST_NAME if names.albums or names.folders else 0, shortest=2):
         key, label = tokens.key(start, end), tokens.written(start, end)
         found = [Labelled("album", label, tuple(names.albums[key]))] if key in names.albums else []
         found += [Labelled("folder", label, tuple(names.folders[key]))] if key in names.folders else []
@@ -85,7 +85,7 @@ def during(time: TimeMention) -> During:
 def link_people(tokens: Tokens, names: Names) -> Iterator[Mention]:
     for start, end, found in find_relations(tokens, names):
         yield _claim(tokens, start, end, found)
-    for start, end in tokens.free_spans(LONGEST_NAME):
+    for start, end in tokens.free_spans(min(LONGEST_NAME, max(map(len, names.people), default=0))):
         if not (known := names.people.get(tokens.key(start, end))):
             if end - start <= LONGEST_SLIP and (meant := _misspelt_person(tokens, start, end, names)):
                 yield _claim(tokens, start, end, person_filter(meant.title(), names.people[tuple(meant.split())]))

@@ -34,14 +34,18 @@ def read_towns(connection: Connection, snapshot: Snapshot) -> dict[int, Town]:
     }
 
 
-def find_screenshots(connection: Connection, snapshot: Snapshot, placed: np.ndarray) -> np.ndarray:
-    """Those whose file or folder is named so, and those that look like one and have no position."""
-    found = np.zeros_like(placed)
+def named_screenshots(connection: Connection) -> list[int]:
+    """The items whose file or folder is named as a screenshot's is."""
+    perhaps = type_coerce(listings.c.files, Text).ilike("%screen%shot%")
+    rows = connection.execute(select(listings.c.item_id, listings.c.files).where(VISIBLE, perhaps))
+    return [item_id for item_id, files in rows if any(map(_SCREENSHOT.match, PurePath(files[0]).parts[-2:]))]
+
+
+def find_screenshots(snapshot: Snapshot, named: list[int], placed: np.ndarray) -> np.ndarray:
+    """The mask of those `named` so, and of those that look like one and have no position."""
     ids, scores = snapshot.postings("visual", "screenshot")
+    found = np.isin(np.arange(len(placed)), named)
     found[ids[(scores >= LOOKS_LIKE_A_SCREEN) & ~placed[ids]]] = True
-    named = type_coerce(listings.c.files, Text).ilike("%screen%shot%")
-    for item_id, files in connection.execute(select(listings.c.item_id, listings.c.files).where(VISIBLE, named)):
-        found[item_id] |= any(map(_SCREENSHOT.match, PurePath(files[0]).parts[-2:]))
     return found
 
 
