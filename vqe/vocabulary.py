@@ -1,7 +1,7 @@
 """The concepts that photos are tagged with: their names, synonyms, hierarchy and exclusions."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from vqe.words import stem, words
@@ -22,11 +22,8 @@ class Vocabulary:
 
     def find(self, text: str) -> int | None:
         """The concept that `text` names. An exact spelling wins over a plural: "glasses" are not drinking glasses."""
-        said = words(text)
-        said = said[1:] if said[:1] in (["a"], ["an"], ["the"]) else said
-        exact, stemmed = self._spellings
-        singular = (*map(stem, said[:-1]), *(stem(_regular(word)) for word in said[-1:]))
-        found = exact.get(tuple(said), stemmed.get(tuple(map(stem, said)), stemmed.get(singular)))
+        (said, regular, irregular), (exact, stemmed) = _forms(text), self._spellings
+        found = exact.get(said, stemmed.get(regular, stemmed.get(irregular)))
         return self._activity(said[0]) if found is None and len(said) == 1 else found
 
     def names_activity(self, verb: str) -> bool:
@@ -57,7 +54,15 @@ class Vocabulary:
         return next((n for n in found if n is not None and self.sections[n] == "activities"), None)
 
 
-def _regular(plural: str) -> str:
+@lru_cache(maxsize=4096)
+def _forms(text: str) -> tuple[tuple[str, ...], ...]:
+    """Its words without an article, their stems, and those with an irregular plural at the end undone too."""
+    said = words(text)
+    said = said[1:] if said[:1] in (["a"], ["an"], ["the"]) else said
+    return tuple(said), tuple(map(stem, said)), tuple(map(stem, [*said[:-1], *map(_singular, said[-1:])]))
+
+
+def _singular(plural: str) -> str:
     return next((plural.removesuffix(end) + one for end, one in _IRREGULAR.items() if plural.endswith(end)), plural)
 
 

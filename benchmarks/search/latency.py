@@ -12,6 +12,7 @@ from benchmarks.search.plain import plain_search
 from benchmarks.search.queries import QUESTIONS, of_each_kind
 from memexqa import Library
 from vqe.models import default_model
+from vqe.siglip.cpu import recently_encoded
 
 COLD_RUNS = 3
 EXAMPLES = 3
@@ -47,7 +48,7 @@ def _product(path: Path, texts: Queries) -> dict[str, Any]:
         with front(path) as (search, ask):
             figures[front.__name__] = {kind: _warm(ask if kind == QUESTIONS else search, texts[kind]) for kind in texts}
     figures["cold_search_ms"] = _cold("search", "--library", path, texts["description"][0])
-    return figures | {"median_matches": _matches(path, texts)} | _teaching(path)
+    return figures | {"median_matches": _matches(path, texts)} | _learning(path, texts) | _teaching(path)
 
 
 def _matches(path: Path, texts: Queries) -> dict[str, int]:
@@ -57,6 +58,16 @@ def _matches(path: Path, texts: Queries) -> dict[str, int]:
             kind: median_low(library.search(text, limit=0).total for text in texts[kind])
             for kind in texts
             if kind != QUESTIONS
+        }
+
+
+def _learning(path: Path, texts: Queries) -> dict[str, dict[str, float]]:
+    """The searches that train a model as they run. With a word added, a concept needs the text tower too."""
+    with Library(path) as library:
+        ids = [result.id for result in library.search("photos", limit=len(texts["concept"])).results]
+        return {
+            "reranked": _warm(lambda text: library.search(f"{text} outdoors", rerank=True), texts["concept"]),
+            "like": _warm(lambda item_id: library.search(like_items=[item_id]), ids),
         }
 
 
@@ -73,6 +84,7 @@ def _teaching(path: Path) -> dict[str, float]:
 
 def _warm(call: fronts.Call, texts: list[str]) -> dict[str, float]:
     """The first text only warms up."""
+    recently_encoded.cache_clear()
     return spread([seconds(call, text) for text in texts][1:])
 
 

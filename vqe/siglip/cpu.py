@@ -64,13 +64,15 @@ class CpuTextEncoder:
         self._lock = threading.Lock()
         self._tokenizer = Tokenizer(folder)
         self._words = np.load(folder / "words.npy", mmap_mode="r")
-        # A search's later pages, its reasons and its moments all ask for the same text again.
-        self._remembered = lru_cache(maxsize=256)(self._encode)
 
     def encode(self, text: str) -> np.ndarray:
-        return self._remembered(text.lower()).copy()
+        return recently_encoded(self, text.lower()).copy()
 
-    def _encode(self, text: str) -> np.ndarray:
+    def run(self, text: str) -> np.ndarray:
         words = self._words[self._tokenizer(text)].astype(np.float32)
         with self._lock:
             return np.asarray(self._request.infer([words])[0][0])
+
+
+# A search's later pages, its reasons and its moments all ask for the same text again.
+recently_encoded = lru_cache(maxsize=256)(CpuTextEncoder.run)
