@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta, timezone
 
-from sqlalchemy import ColumnElement, Connection, FromClause, Row, func, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Row, bindparam, func, select
 
 from ingest.record import Place
 from memexqa.catalog.changes import history_start, latest_change
-from memexqa.catalog.database import rows_in
+from memexqa.catalog.database import chunks, rows_in
 from memexqa.catalog.schema import changes, contents, detections, items, listings
 from memexqa.errors import BadInput, NotFound
 from memexqa.replies import Change, Changes, Item
@@ -19,6 +19,12 @@ VISIBLE = listings.c.hidden.is_not(True)
 CONCEPTS = (detections.c.hash == listings.c.hash) & (detections.c.modality == VISUAL)
 _LISTED = select(listings, items.c.uid, detections.c.scores).select_from(
     listings.join(items).outerjoin(detections, CONCEPTS)
+)
+# Built once, since every thumbnail asks.
+_BY_UID = (
+    select(listings, items.c.uid)
+    .join_from(items, listings, listings.c.item_id == func.coalesce(items.c.merged_into, items.c.id))
+    .where(items.c.uid.in_(bindparam("uids", expanding=True)))
 )
 
 
@@ -48,9 +54,8 @@ def find_listing(connection: Connection, uid: str) -> Row:
 
 def find_listings(connection: Connection, uids: Sequence[str]) -> list[Row]:
     """In the given order, each once."""
-    survivor = func.coalesce(items.c.merged_into, items.c.id)
-    query = select(listings, items.c.uid).join_from(items, listings, listings.c.item_id == survivor)
-    found = {row.uid: row for row in rows_in(connection, query, items.c.uid, filter(str.isascii, uids))}
+    rows = (row for some in chunks(filter(str.isascii, uids)) for row in connection.execute(_BY_UID, {"uids": some}))
+    found = {row.uid: row for row in rows}
     if unknown := [uid for uid in uids if uid not in found]:
         raise NotFound(f"No item has the id {unknown[0]!r}.")
     return list({found[uid].item_id: found[uid] for uid in uids}.values())

@@ -1,7 +1,5 @@
 """`Library.browse`: the timeline, and the other ways to look through a library."""
 
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -9,24 +7,23 @@ from datetime import date
 from sqlalchemy import ColumnElement, Connection
 
 from memexqa.catalog import browsing as catalog
+from memexqa.catalog.lessons import taught_names
 from memexqa.errors import BadInput
 from memexqa.library.core import Core, checked
 from memexqa.replies.browsing import Completion, ConceptGroup, MapPoint, Memory, Months, Tiles, Town, Trip
 from memexqa.search import browsing
 from memexqa.search.browsing import Completions, Scope
+from memexqa.search.kept import Kept
 
 __all__ = ["Browsing", "Scope"]
 
 WHOLE = Scope()
-FRESH_SECONDS = 10  # for which completions may lag, so that indexing does not make each keystroke count the library
 
 
 class Browsing:
     def __init__(self, core: Core) -> None:
         self._core = core
-        self._completions: Completions | None = None
-        self._counted_at = 0.0
-        self._counting = threading.Lock()
+        self._kept = Kept()
 
     def months(self, scope: Scope = WHOLE) -> Months:
         """How many items each month holds, newest first."""
@@ -68,16 +65,10 @@ class Browsing:
 
     def completions(self, typed: str, limit: int = 8) -> list[Completion]:
         """People, places, albums and concepts with a word that begins as `typed` does."""
-        # While one caller counts anew, the others make do with the last count.
-        if self._counting.acquire(blocking=self._completions is None):
-            try:
-                if self._completions is None or time.monotonic() > self._counted_at + FRESH_SECONDS:
-                    with self._core.view() as view:
-                        self._completions, self._counted_at = Completions(view), time.monotonic()
-            finally:
-                self._counting.release()
-        assert self._completions is not None
-        return self._completions.of(checked(typed, "text", may_be_empty=True), limit)
+        with self._core.view() as view:
+            version = view.snapshot.sequence, taught_names(view.connection)
+            names = self._kept.recent("completions", version, lambda: Completions(view))
+        return names.of(checked(typed, "text", may_be_empty=True), limit)
 
     @contextmanager
     def _within(self, scope: Scope) -> Iterator[tuple[Connection, list[ColumnElement[bool]]]]:
