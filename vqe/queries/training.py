@@ -15,7 +15,7 @@ from vqe.queries.network import LOOK_SCALE, Kind, Network, scaled
 from vqe.queries.terms import terms
 
 LIFTED, RECURRENT, HIDDEN = 896, 96, 256
-DROPOUT = 0.4
+DROPOUT = 0.3
 
 
 class QueryEmbedding(nn.Module):

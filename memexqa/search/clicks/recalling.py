@@ -74,9 +74,11 @@ def remembered(pictures: "Pictures", text: str, vector: np.ndarray) -> Remembere
     connection, learned = pictures.connection, _learned(pictures.connection, pictures.model)
     if not learned.subjects:
         return None
-    own = learned.positions.get(query_key(text))
+    own = learned.positions.get(said := query_key(text))
     for at in learned.paraphrases.of(vector) if own is None else [own]:
         key, subject, _ = learned.subjects[at]
+        if set(key.split()) < set(said.split()) and not np.allclose(learned.vectors[at], vector, atol=1e-3):
+            continue  # "dog on a sofa" asks for more than "dog", while "log cabin" names the concept of "cabin"
         habit = msgspec.json.decode(learned_queries.read_habit(connection, key), type=Habit)
         # A "blue car" is close to a "red car". A paraphrase must also suit the opened pictures about as well.
         if at == own or LOGIT_SCALE * (learned.vectors[at] - vector) @ habit.centre <= SLACK:

@@ -14,10 +14,11 @@ from memexqa.catalog import searches
 from memexqa.errors import BadInput, NotFound
 from memexqa.indexing import query_tuning
 from memexqa.replies.search_log import Click
+from memexqa.search.clicks import recalling
 from tests import makers
 from tests.stand_in import COLOURS, Colours
 from vqe.calibration import SURE
-from vqe.queries import tuning
+from vqe.queries import paraphrases, tuning
 from vqe.queries.network import DEFAULT_NETWORK, KINDS
 
 OTHER_NETWORK = next(kind for kind in KINDS if kind != DEFAULT_NETWORK)
@@ -159,6 +160,15 @@ def test_a_near_word_that_suits_other_pictures_is_no_paraphrase(library, ids):
     for name in ("green0", "green1"):
         library.search_log.click("green and grey", ids[name])
     assert found(library, "grey and blue").isdisjoint(ids[f"green{n}"] for n in range(4))
+
+
+def test_a_narrower_query_is_no_paraphrase(library, ids, monkeypatch):
+    monkeypatch.setattr(paraphrases, "LEAST_COSINE", -1)
+    monkeypatch.setattr(recalling, "SLACK", 1000)
+    for name in ("red0", "red1"):
+        library.search_log.click("green", ids[name])
+    assert ids["red2"] in found(library, "blue")
+    assert ids["red2"] not in found(library, "green blue")
 
 
 def test_a_hidden_photo_stays_hidden_though_it_was_opened(library, ids, cabin):

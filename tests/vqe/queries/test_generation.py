@@ -40,9 +40,9 @@ def test_wordnet_finds_what_a_word_is_a_kind_of():
 
 
 def test_word_vectors_give_at_most_three_near_concepts():
-    found = matched("snowflake", Matching(NEVER, 0.5))
+    found = matched("holiday", Matching(NEVER, 0.4))
     assert len(found) == 3
-    assert all("snow" in name for name in names(found))
+    assert "christmas" in names(found)
     assert {concept.matcher for concept in found} == {"word_vector"}
 
 

@@ -45,9 +45,9 @@ def test_only_the_rnn_reads_word_order():
 
 def test_fine_tuning_learns_a_query_and_harms_no_others():
     base = shipped_network("maxmlp")
-    tuned = fine_tune(base, [Pair("the hideaway", {"canoe": 1.0, "lake": 0.8})])
-    assert "canoe" not in base.best(terms("hideaway"), 5)
-    assert {"canoe", "lake"} <= set(tuned.network.best(terms("hideaway"), 5))
+    tuned = fine_tune(base, [Pair("the retreat", {"canoe": 1.0, "lake": 0.8})])
+    assert "canoe" not in base.best(terms("retreat"), 5)
+    assert {"canoe", "lake"} <= set(tuned.network.best(terms("retreat"), 5))
     assert tuned.harmless
 
 

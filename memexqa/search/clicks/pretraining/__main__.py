@@ -18,7 +18,7 @@ from vqe.queries.training import train, untrained
 from vqe.queries.validation import validation_map, write_validation
 from vqe.siglip import Siglip
 
-STEPS, RATE = 1100, 4e-3
+STEPS, RATE = 1200, 4e-3
 
 
 def main(folder: Path, kinds: Sequence[str]) -> None:

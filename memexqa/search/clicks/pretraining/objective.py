@@ -16,8 +16,7 @@ LOOK_WIDTH = 144
 WHITENING_RIDGE, CONCEPT_RIDGE = 0.002, 300
 MINED_LABELS = 0.03  # their weight, where the clicked photos themselves are known
 RANKING = 3.0
-CONCEPT_DROPOUT = 0.4
-NAMED = 0.8  # the weight of what the matchers find, which a search adds to the network's
+NAMED = 0.5  # the weight of what the matchers find, which a search adds to the network's
 LOOK_LABELS, LOOK_SHARPNESS = 0.3, 15.0
 
 
@@ -38,8 +37,7 @@ class Objective:
             row[[self._rows[photo] for photo in pair.clicked]] = 1
         named = torch.from_numpy(self._photos.weights([self._named(pair.query) for pair in mined]))
         logits, others = batch.logits[has_photos], ~has_photos
-        # Without dropout, a caption would learn to recall its own photo by that photo's rarest tags.
-        weights = torch.nn.functional.dropout(logits.sigmoid(), CONCEPT_DROPOUT) + NAMED * named
+        weights = logits.sigmoid() + NAMED * named
         by_concepts = torch.sparse.mm(self._postings, weights.T.contiguous()).T
         by_look = batch.looks[has_photos] @ self._looks.T
         looked = LOOK_SHARPNESS * batch.looks[others] @ self._concept_looks.T
