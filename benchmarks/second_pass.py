@@ -1,4 +1,4 @@
-"""Video against real time, real clips by their captions, and what the second pass saves and misses by skipping photos."""
+"""Video against real time, real clips by their captions, and what skipping photos saves and misses."""
 
 import json
 import random

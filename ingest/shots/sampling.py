@@ -19,12 +19,16 @@ def sampled(container: InputContainer, stream: av.VideoStream, start: float) -> 
     stream.codec_context.skip_frame = "NONREF"
     if start:
         _seek(container, stream, start)
-    due = start - 1e-3
+    last = -APART_SECONDS
     for packet in _worth_decoding(container.demux(stream)):
         with suppress(av.InvalidDataError):  # one damaged packet does not end a video
             for frame in stream.decode(packet):
-                if (at := _seconds(container, stream, frame)) is not None and at >= due:
-                    due = at + APART_SECONDS
+                at = _seconds(container, stream, frame)
+                if at is None or at < start - 1e-3:
+                    continue
+                # A whole frame may be all that is decoded of a short shot, however soon it comes.
+                if at >= last + APART_SECONDS or (frame.key_frame and at > last):
+                    last = at
                     yield max(at, 0), frame
         if packet is None:
             stream.codec_context.flush_buffers()

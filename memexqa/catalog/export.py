@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select
 
 from memexqa.catalog import faces, searches
 from memexqa.catalog.albums import export_albums
+from memexqa.catalog.facts import list_facts
 from memexqa.catalog.lessons import list_lessons
 from memexqa.catalog.listing import all_items
 from memexqa.catalog.schema import contents, corrections, folders, homes, items, turns
@@ -32,6 +33,8 @@ def export(connection: Connection) -> Iterator[dict[str, Any]]:
         yield {"type": "home"} | row._asdict() | {"since": None if row.since == date.min else row.since.isoformat()}
     yield from export_albums(connection)
     yield from faces.export(connection)
+    for fact in list_facts(connection):
+        yield {"type": "fact"} | asdict(fact) | {"born": fact.born and fact.born.isoformat()}
     yield from searches.export(connection)
     for row in connection.execute(select(turns).order_by(turns.c.id)):
         said = {"question": row.question, "answer": row.answer, "asked_at": f"{row.asked_at.isoformat()}Z"}

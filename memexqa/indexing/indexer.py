@@ -28,6 +28,7 @@ Progress = Callable[[int], None]  # told how many files are left to read
 
 HASHED_AT_ONCE = 64
 POLL_SECONDS = 0.1
+LEAST_REST_SECONDS = 0.5  # each batch of new items costs every reader a new snapshot
 
 # The system frees a lock when its holder dies. Locks are not fair, so the indexer passes through QUEUEING on its way
 # to each step, and cannot while somebody waits there.
@@ -142,7 +143,7 @@ def _drain(store: Store, model: Model, progress: Progress) -> float:
 
 def _rest_after(assembly_seconds: float) -> float:
     """Thousands of files called image.jpg are all paired again for each that arrives, so more are let gather."""
-    return 10 * (assembly_seconds - 0.25)
+    return max(10 * (assembly_seconds - 0.25), LEAST_REST_SECONDS)
 
 
 def _reread_if_outdated(store: Store, version: str) -> None:

@@ -63,6 +63,10 @@ class Library(Searching, Asking, Files, Following):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def warm_up(self) -> None:
+        super().warm_up()
+        self.ask("When did I last see a dog?", look=False)
+
     # Folders
 
     def add(

@@ -30,7 +30,7 @@ def printed_spans(text: str, passages: Sequence[Passage], exact: bool = False) -
         score = EXACT if _places(wanted, page) else 0.0
         if not score and not exact:
             if _places(tuple(map(letters_of, wanted)), tuple(map(letters_of, page))):
-                score = _rough_score(99)
+                score = _rough_score(100, len(letters))
             elif len(letters) >= ROUGH_LETTERS and all(letters_of(n) in letters_of(passage.text) for n in numbers):
                 score = _roughly(letters, letters_of(passage.text))[0]
             if not score and set(stems(text)) <= set(page) and len(stems(text)) > 1:
@@ -84,8 +84,10 @@ def _roughly(wanted: str, letters: str) -> tuple[float, int, int]:
     if not (found and wanted and letters):
         return 0, 0, 0
     first, last = (min(max(at - len(margin), 0), len(letters) - 1) for at in (found.dest_start, found.dest_end - 1))
-    return _rough_score(found.score), first, last
+    return _rough_score(found.score, len(wanted)), first, last
 
 
-def _rough_score(alike: float) -> float:
-    return 0.6 + 0.35 * (alike - LEAST_ALIKE) / (100 - LEAST_ALIKE)
+def _rough_score(alike: float, letters: int) -> float:
+    """The longer a text, the less likely that another resembles it by chance."""
+    doubt = 0.05 + 0.35 * (100 - alike) / (100 - LEAST_ALIKE)
+    return min(1 - doubt * min(ROUGH_LETTERS / letters, 1) ** 2, EXACT - 0.002 * (101 - alike))

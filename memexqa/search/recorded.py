@@ -19,7 +19,7 @@ from vqe.words import STOP_WORDS, stemmed, stems, words
 MOST_CHECKED = 2000  # items whose passages are read; the others are judged by their postings alone
 ALL_TERMS = 0.4  # the probability for an item that holds all of a text's terms, and is not checked
 # How far each counts for plain words. A sign that says "dog", or talk of one, is a hint that there was a dog.
-PLAIN_PHRASE, PLAIN_THING = 0.9, 0.35
+PLAIN_PHRASE, PLAIN_THING = 0.97, 0.35
 
 
 def match_recorded(connection: Connection, snapshot: Snapshot, node: Content, within: np.ndarray) -> Matches:
@@ -46,7 +46,7 @@ def plain_spans(
         said = _without_document(text) if modality == "print" else text
         is_thing = said == text and read_vocabulary().find(text) is not None
         trust = PLAIN_THING if is_thing or not stems(said) else PLAIN_PHRASE
-        spans = recorded_spans(connection, snapshot, modality, said, within, exact=is_thing)
+        spans = recorded_spans(connection, snapshot, modality, said, within, exact=is_thing or modality == "sound")
         found[modality] = {n: [s._replace(score=s.score * trust) for s in some] for n, some in spans.items()}
     return found
 
@@ -58,7 +58,7 @@ def recorded_spans(
     if not snapshot.total_lengths[MODALITIES.index(modality)]:
         return {}
     if modality == "sound":
-        names = find_sound(text)
+        names = find_sound(text, loosely=not exact)
         ids, _ = _holders(snapshot, modality, names, 0, within)
         return {
             item: spans

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ingest import shots
 from ingest.record import Unreadable
-from ingest.shots.cutting import SHORTEST_SECONDS, cut
+from ingest.shots.cutting import DRIFT_SECONDS, SHORTEST_SECONDS, cut
 from tests.makers import picture, video
 
 
@@ -25,6 +25,16 @@ def test_each_scene_gets_a_frame_from_inside_it(tmp_path, suffix, gop_size):
     for seed, (_, pixels) in enumerate(shots.frames_at(path, [span.at for span in spans], 320), 1):
         assert np.abs(pixels - np.array(picture(seed), float)).mean() < 6
     assert seed == 3
+
+
+def test_a_short_shot_after_a_long_one_is_not_lost(tmp_path):
+    path = video(
+        tmp_path / "a.mp4",
+        frames=[picture(n) for n, count in enumerate([25, 10, 15]) for _ in range(count)],
+        gop_size=25,
+        options={"x264-params": "scenecut=90:min-keyint=1", "preset": "veryfast"},
+    )
+    assert [span.start for span, _ in shots.key_frames(str(path))] == pytest.approx([0, 5, 7])
 
 
 def test_cutting_resumes_where_a_span_ended(tmp_path):
@@ -54,6 +64,11 @@ def test_a_slow_pan_gets_a_frame_every_few_seconds():
     assert 6 <= len(list(cut(samples, 30))) <= 8
 
 
+def test_no_span_straddles_a_cut_that_closely_follows_a_pan():
+    samples = ((n / 2, np.full((4, 4, 3), 4 * n if n < 9 else 200, np.uint8), None) for n in range(14))
+    assert [span.start for span, _ in cut(samples, 7)] == [0, 4, 4.5]
+
+
 @settings(derandomize=True, deadline=None, database=None, max_examples=100)
 @given(st.lists(st.integers(0, 255), min_size=1, max_size=80))
 def test_spans_cover_the_video_and_hold_their_frames(greys):
@@ -61,5 +76,6 @@ def test_spans_cover_the_video_and_hold_their_frames(greys):
     found = list(cut(samples, len(greys) / 2))
     spans = [span for span, _ in found]
     assert (spans[0].start, spans[-1].end) == (0, len(greys) / 2)
-    assert all(a.end == b.start and a.end - a.start >= SHORTEST_SECONDS for a, b in pairwise(spans))
+    assert all(a.end == b.start for a, b in pairwise(spans))
+    assert len(spans) <= 1 + len(greys) / 2 * (1 / SHORTEST_SECONDS + 1 / DRIFT_SECONDS)
     assert all(span.start <= span.at == frame / 2 < span.end for span, frame in found)

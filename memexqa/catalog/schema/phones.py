@@ -1,1 +1,0 @@
-"""What phones need: pairing and unfinished uploads."""
