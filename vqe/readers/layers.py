@@ -60,7 +60,11 @@ class Graph:
 
     def __init__(self, path: Path) -> None:
         # Activations stay in 32 bits on every processor, so that all give the same answers.
-        settings = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0, "ENABLE_CPU_PINNING": False}
+        settings = {
+            "INFERENCE_PRECISION_HINT": "f32",
+            "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,
+            "ENABLE_CPU_PINNING": False,
+        }
         self._request = ov.Core().compile_model(path, "CPU", settings).create_infer_request()
 
     def __call__(self, *inputs: np.ndarray) -> list[np.ndarray]:

@@ -65,7 +65,9 @@ def _encoder(tensors: Tensors) -> ov.Model:
     bias = op.parameter([1, HEADS, -1, -1], np.float32)
     for n in range(LAYERS):
         name = f"encoder.block.{n}.layer"
-        query, key, value = _project(tensors, _norm(tensors, x, f"{name}.0.layer_norm"), f"{name}.0.SelfAttention", "qkv")
+        query, key, value = _project(
+            tensors, _norm(tensors, x, f"{name}.0.layer_norm"), f"{name}.0.SelfAttention", "qkv"
+        )
         x = x + linear(attend(query, key, value, bias), tensors(f"{name}.0.SelfAttention.o.weight"))
         x = _feed_forward(tensors, x, f"{name}.1")
     x = _norm(tensors, x, "encoder.final_layer_norm")

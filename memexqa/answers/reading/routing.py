@@ -1,0 +1,58 @@
+"""Decides, from the index alone, whether a question is worth a reader's time."""
+
+import re
+
+from memexqa.answers.operations import Finding
+from memexqa.answers.reading.gathering import WORDED, Gathering
+from memexqa.search import plan
+from vqe.calibration import SURE
+
+_OPEN = ("read", "look", "what")
+_WHO_WAS_THERE = re.compile(
+    r"\bwho(?: else)?(?:'s| (?:was|were|is|are|came|went|attended|joined|did (?:i|we)))\b(?! \w+ing)"
+)
+
+
+def is_settled(asked: plan.Plan) -> bool:
+    """Whether the question is about the catalog itself, so that no words can add to what was computed."""
+    is_tally = asked.extreme or asked.per or asked.unit not in (None, "occasions", "people", "country")
+    return bool(is_tally) or asked.operation not in (*_OPEN, "when", "where", "who", "count")
+
+
+def words_may_answer(gathering: Gathering, computed: Finding) -> bool:
+    asked, worded = gathering.asked, gathering.holding(*WORDED)
+    if not worded.any():
+        return False
+    if asked.operation in ("when", "where") and asked.filter == plan.EVERYTHING:
+        # The plan has made nothing of the question's words, yet a caption may hold them.
+        return bool(gathering.mentions(gathering.question)[worded].any())
+    if computed.value and not _may_be_bettered(gathering, computed):
+        return False
+    if asked.operation in ("when", "count") and gathering.question.kind != "number" and not plan.ranks(asked.filter):
+        return False  # "When were we in Oslo?" is about where the photos were taken, whatever a caption dreams of
+    worded &= gathering.allowed
+    if asked.operation == "what" and computed.value:
+        return bool((worded & gathering.holding("caption", "speech")).any())
+    if asked.operation in _OPEN or not gathering.subject.topic:
+        return bool(worded.any())
+    return bool(gathering.mentions(gathering.subject)[worded].any())
+
+
+def _may_be_bettered(gathering: Gathering, computed: Finding) -> bool:
+    """A town may have a venue in it, and a caption may say which of the people in a photo did what."""
+    operation = gathering.asked.operation
+    if operation in _OPEN or not plan.ranks(gathering.asked.filter):
+        return operation in _OPEN
+    if operation == "who":
+        return not _WHO_WAS_THERE.search(gathering.question.text.lower())
+    return operation == "where" or computed.confidence < SURE
+
+
+def pixels_may_answer(gathering: Gathering, so_far: Finding) -> bool:
+    """A name, a date or a place is never taken from a picture reader, which would make one up."""
+    operation, kind = gathering.asked.operation, gathering.question.kind
+    is_open = so_far.value is None or so_far.confidence < SURE
+    if operation == "look" or kind == "colour":
+        return is_open and kind not in ("name", "when", "where", "who", "times")
+    is_unanswered = so_far.value is None and (operation, kind) in (("read", "what"), ("count", "number"))
+    return is_unanswered and gathering.asked.unit is None and bool(len(gathering.found.sure))
