@@ -1,6 +1,6 @@
 import { startProgress } from "./core/progress.js";
 import { drawFrame } from "./shell/frame.js";
-import { startRouter } from "./shell/router.js";
+import { preloadPage, startRouter } from "./shell/router.js";
 import { signIn } from "./shell/sign-in.js";
 import { failure } from "./ui/states.js";
 import { toast } from "./ui/toast.js";
@@ -13,6 +13,7 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 try {
+  preloadPage();
   await signIn();
   startRouter(drawFrame());
   startProgress();

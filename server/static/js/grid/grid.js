@@ -7,7 +7,8 @@ import { headingNode, tileNode } from "./tile.js";
 import { Viewport } from "./viewport.js";
 
 const AHEAD = 600; // pixels drawn beyond each edge of the view
-const SETTLE_MS = 80; // a scrubber's drag passes over months that are not worth loading
+const LOADED_AHEAD = 2000;
+const SETTLE_MS = 60; // a scrubber's drag passes over months that are not worth loading
 
 export class Grid extends EventTarget {
   node = h("div.grid");
@@ -20,13 +21,17 @@ export class Grid extends EventTarget {
   #sizes = null;
   #wanted = null;
   #failure = null;
-  #timer;
+  #loading = false;
+  #states = new WeakMap();
 
   /** `open(tile)` is called for a click on a tile while nothing is selected. */
   constructor(scroller, { dated, selection, open, signal }) {
     super();
     Object.assign(this, { dated, selection, open, viewport: new Viewport(scroller, this.node) });
-    scroller.addEventListener("scroll", () => this.scrollTo(this.viewport.y), { passive: true });
+    scroller.addEventListener("scroll", () => {
+      this.viewport.moveTo(this.viewport.y);
+      this.draw();
+    });
     selection.addEventListener("change", () => this.draw());
     const observer = new ResizeObserver(() => this.arrange());
     observer.observe(scroller);
@@ -85,29 +90,37 @@ export class Grid extends EventTarget {
   }
 
   scrollTo(y) {
-    this.viewport.y = clamp(y, -this.node.offsetTop, this.viewport.total);
+    this.viewport.moveTo(clamp(y, -this.node.offsetTop, this.viewport.total));
     this.draw();
   }
 
   draw() {
     if (!this.#sizes) return;
-    const [from, to] = [this.viewport.y - AHEAD, this.viewport.y + this.viewport.height + AHEAD];
-    const near = this.sections.filter(({ top, height }) => top < to && top + height > from);
+    const { y, from, to, near, missing } = this.#around(AHEAD);
+    // The view is measured only before the writes below: after them, that would force a layout.
+    const wanting = this.#around(LOADED_AHEAD).missing.length > 0;
     this.drawn = near.flatMap((section) =>
       section.rows
         .filter((row) => section.top + row.top < to && section.top + row.bottom > from)
         .map((row) => ({ ...row, y: section.top + row.cellTop, section })),
     );
-    const missing = near.filter((section) => !section.complete && section.top + section.loadedHeight < to);
     const boxes = [
       ...this.drawn.flatMap((row) => this.#rowBoxes(row)),
       ...missing.map((section) => this.#placeholder(section, from, to)),
     ];
     this.#reconcile(boxes);
-    this.#markCurrent();
-    clearTimeout(this.#timer);
-    if (!this.#failure) this.#timer = setTimeout(() => Promise.all(missing.map((s) => this.#load(s))), SETTLE_MS);
-    this.dispatchEvent(new Event("draw"));
+    this.#markCurrent(y);
+    this.dispatchEvent(new CustomEvent("draw", { detail: y }));
+    if (wanting && !this.#loading && !this.#failure) this.#load();
+  }
+
+  /** The sections within `margin` of the view, and those of them that have not loaded that far. */
+  #around(margin) {
+    const { y, height: tall } = this.viewport;
+    const [from, to] = [y - margin, y + tall + margin];
+    const near = this.sections.filter(({ top, height }) => top < to && top + height > from);
+    const missing = near.filter((section) => !section.complete && section.top + section.loadedHeight < to);
+    return { y, from, to, near, missing };
   }
 
   #rowBoxes({ y, cellHeight, cells, headings, section }) {
@@ -126,7 +139,7 @@ export class Grid extends EventTarget {
         return selection.size || event.shiftKey ? pick(event) : this.open(tile);
       };
       const [key, make] = [`${tile.id} ${tile.taken_at}`, () => tileNode(tile, { open, pick })];
-      return { key, id: tile.id, y, left, width, height: cellHeight, make, selected: selection.has(tile) };
+      return { key, y, left, width, height: cellHeight, make, selected: selection.has(tile) };
     });
     return [...days, ...tiles];
   }
@@ -157,12 +170,14 @@ export class Grid extends EventTarget {
       node.remove();
     }
     let next = this.node.firstChild;
-    for (const { key, id, y, left, width, height, selected } of boxes) {
+    for (const { key, y, left, width, height, selected } of boxes) {
       const node = this.#nodes.get(key);
       if (node === next) next = next.nextSibling;
       else this.node.insertBefore(node, next);
-      if (id) node.dataset.id = id;
       const top = y - this.viewport.base;
+      const state = [top, left, width, height, selected].join();
+      if (this.#states.get(node) === state) continue;
+      this.#states.set(node, state);
       Object.assign(node.style, { top: `${top}px`, left: `${left}px`, width: `${width}px`, height: `${height}px` });
       node.classList.toggle("selected", Boolean(selected));
       node.querySelector(".tick")?.setAttribute("aria-checked", selected);
@@ -170,27 +185,31 @@ export class Grid extends EventTarget {
     this.node.classList.toggle("selecting", this.selection.size > 0);
   }
 
-  #markCurrent() {
-    const inView = this.drawn.find((row) => row.y >= this.viewport.y) ?? this.drawn[0];
+  #markCurrent(y) {
+    const inView = this.drawn.find((row) => row.y >= y) ?? this.drawn[0];
     const stop = this.nodeOf(this.current) ?? this.nodeOf(inView?.cells[0].tile.id);
+    if (stop?.firstChild.tabIndex === 0) return;
     for (const button of this.node.querySelectorAll("[tabindex='0']")) button.tabIndex = -1;
     for (const button of stop?.children ?? []) button.tabIndex = 0;
   }
 
-  async #load(section) {
+  async #load() {
+    this.#loading = true;
+    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
     try {
-      await section.more();
-      this.arrange();
+      await Promise.all(this.#around(LOADED_AHEAD).missing.map((section) => section.more()));
     } catch (error) {
       const retry = () => {
         this.#failure.remove();
         this.#failure = null;
         this.draw();
       };
-      this.#failure ??= failure(error, retry);
+      this.#failure = failure(error, retry);
       this.#failure.classList.add("floating");
       this.viewport.scroller.after(this.#failure);
     }
+    this.#loading = false;
+    this.arrange();
   }
 
   nodeOf(id) {

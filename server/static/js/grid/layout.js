@@ -66,7 +66,7 @@ export function layOut(tiles, sizes, dated) {
       }
       left += sizes.dayGap - sizes.gap;
       const end = day === days.at(-1) ? sizes.width : left;
-      if (headed) row.headings.push({ day: dayOf(day[0]), left: start, width: end - start });
+      if (headed) row.headings.push({ day: dayOf(day[0]), left: start, width: end - start, alone: days.length === 1 });
     }
     top = row.cellTop + height + sizes.gap;
     row.bottom = top;

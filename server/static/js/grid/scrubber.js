@@ -38,33 +38,34 @@ export function scrubber(grid) {
   );
   let starts = [];
   let hovered = null;
+  let range = 0;
   let timer;
 
-  const range = () => viewport.total - viewport.height;
-  const percent = (y) => `${100 * clamp(y / range(), 0, 1)}%`;
+  const percent = (y) => `${100 * clamp(y / range, 0, 1)}%`;
   const indexAt = (y) =>
     Math.max(
       0,
       starts.findLastIndex((start) => start.y <= y + 1),
     );
 
-  function update() {
+  function update(y = viewport.y) {
     if (node.hidden) return;
-    const [index, pointed] = [indexAt(viewport.y), hovered ?? viewport.y];
+    const [index, pointed] = [indexAt(y), hovered ?? y];
     node.ariaValueNow = starts.length - 1 - index;
     node.ariaValueText = monthName(starts[index].month);
-    thumb.style.top = percent(viewport.y);
+    thumb.style.top = percent(y);
     bubble.style.top = percent(pointed);
     setText(bubble, monthName(starts[indexAt(pointed)].month));
   }
 
   grid.addEventListener("arrange", () => {
     starts = monthStarts(grid.sections);
-    node.hidden = !starts.length || range() < viewport.height;
+    range = viewport.total - viewport.height;
+    node.hidden = !starts.length || range < viewport.height;
     node.ariaValueMax = starts.length - 1;
     let free = -Infinity;
     const labels = [...Map.groupBy(starts, (start) => start.month.slice(0, 4))].map(([year, [{ y }]]) => {
-      const pixel = clamp(y / range(), 0, 1) * node.clientHeight;
+      const pixel = clamp(y / range, 0, 1) * node.clientHeight;
       if (pixel < free) return null;
       free = pixel + LABEL_PIXELS;
       return h("span", { style: { top: percent(y) } }, year);
@@ -72,7 +73,7 @@ export function scrubber(grid) {
     fill(years, labels);
     update();
   });
-  grid.addEventListener("draw", update);
+  grid.addEventListener("draw", (event) => update(event.detail));
   viewport.scroller.addEventListener("scroll", () => {
     node.classList.add("moving");
     clearTimeout(timer);
@@ -81,7 +82,7 @@ export function scrubber(grid) {
 
   function point(event) {
     const { top, height } = node.getBoundingClientRect();
-    hovered = clamp((event.clientY - top) / height, 0, 1) * range();
+    hovered = clamp((event.clientY - top) / height, 0, 1) * range;
     if (node.hasPointerCapture(event.pointerId)) grid.scrollTo(hovered || -Infinity);
     update();
   }

@@ -11,23 +11,14 @@ export function videoBadge(tile) {
 }
 
 const tick = (name, onclick) =>
-  h(
-    "button.tick",
-    { role: "checkbox", "aria-label": name, "aria-checked": false, tabindex: -1, onclick },
-    icon("check"),
-  );
+  h("button.tick", { role: "checkbox", "aria-label": name, "aria-checked": false, tabindex: -1, onclick });
 
 export function tileNode(tile, { open, pick }) {
-  const image = picture(itemAddress(tile.id, "thumbnail"));
+  const image = picture(itemAddress(tile.id, "thumbnail"), { onerror: () => image.before(icon("photo")) });
   const node = h(
     "div.tile",
-    h(
-      "button.open",
-      { "aria-label": label(tile), tabindex: -1, onclick: open },
-      icon("photo"),
-      image,
-      videoBadge(tile),
-    ),
+    { "data-id": tile.id },
+    h("button.open", { "aria-label": label(tile), tabindex: -1, onclick: open }, image, videoBadge(tile)),
     tick("Select", pick),
   );
   // A long press selects, as in a phone's own gallery.
@@ -48,6 +39,6 @@ export function tileNode(tile, { open, pick }) {
   return node;
 }
 
-export function headingNode({ day: iso, width }, pick) {
-  return h("div.day", h("h2", (width < 170 ? day : weekday)(iso)), tick(`Select ${day(iso)}`, pick));
+export function headingNode({ day: iso, alone }, pick) {
+  return h("div.day", h("h2", (alone ? weekday : day)(iso)), tick(`Select ${day(iso)}`, pick));
 }

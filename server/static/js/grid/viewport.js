@@ -24,7 +24,7 @@ export class Viewport {
     return this.scroller.scrollTop - this.canvas.offsetTop + this.base;
   }
 
-  set y(y) {
+  moveTo(y) {
     const inside = y - this.base;
     const base = inside < MARGIN || inside > WINDOW - MARGIN ? Math.round(y - WINDOW / 2) : this.base;
     this.base = clamp(base, 0, this.total - WINDOW);

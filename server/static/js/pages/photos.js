@@ -7,6 +7,15 @@ import { noPhotos } from "../ui/adding.js";
 import { empty, heading } from "../ui/states.js";
 import { timelinePage } from "./timeline.js";
 
+const WHEN_EMPTY = {
+  hidden: ["hide", "Nothing is hidden", "What you hide stays out of searches and answers, and waits here."],
+  favourite: [
+    "star",
+    "No favourites",
+    "Photos that your camera or an earlier library marked as favourites appear here.",
+  ],
+};
+
 function shortcuts() {
   const chip = (symbol, text, query) => h("a.chip", { href: link("photos", query) }, icon(symbol), text);
   return [chip("star", "Favourites", { favourite: true }), chip("play", "Videos", { kind: "video" })];
@@ -29,9 +38,8 @@ export default function photosPage(query, signal) {
   const { title, ...filters } = Object.fromEntries(query);
   const [name, parent] = subject({ title, ...filters });
   const above = (total) => heading(name, { detail: count(total), back: link(parent) });
-  const otherwise =
-    filters.hidden &&
-    (() => empty("hide", "Nothing is hidden", "What you hide stays out of searches and answers, and waits here."));
+  const why = Object.entries(WHEN_EMPTY).find(([filter]) => filters[filter])?.[1];
+  const otherwise = why && (() => empty(...why));
   return timelinePage(
     filters,
     { above, otherwise, context: { concept: filters.concept, hidden: filters.hidden } },

@@ -21,6 +21,13 @@ const PAGES = {
   settings: () => import("../settings/page.js"),
 };
 
+async function pageNamed(name) {
+  return Object.hasOwn(PAGES, name) ? (await PAGES[name]()).default : () => gone("page", link("photos"));
+}
+
+/** Fetches the first page's code while the browser signs in. If that fails, showing the page will say so. */
+export const preloadPage = () => pageNamed(currentRoute().name).catch(() => {});
+
 export function startRouter(main) {
   let shown = new AbortController();
   let coming = shown;
@@ -34,9 +41,7 @@ export function startRouter(main) {
     const { name, query } = currentRoute();
     let page;
     try {
-      page = await (Object.hasOwn(PAGES, name)
-        ? (await PAGES[name]()).default(query, mine.signal)
-        : gone("page", link("photos")));
+      page = await (await pageNamed(name))(query, mine.signal);
     } catch (error) {
       if (mine.signal.aborted) return;
       // A module that failed to load stays failed until the document is loaded again.

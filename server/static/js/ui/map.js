@@ -99,7 +99,7 @@ export async function drawMap(node, points, { open, free = false }) {
       scrollWheelZoom: free,
       dragging: free || !leaflet.Browser.mobile,
     });
-    map.fitBounds(boundsOf(points), { padding: [MARKER, MARKER], maxZoom: 5 });
+    map.fitBounds(boundsOf(points), { padding: [MARKER, MARKER + 8], maxZoom: 5 });
     new Outlines({ tileSize: TILE, minNativeZoom: 1 }).addTo(map);
     const markers = leaflet.layerGroup().addTo(map);
     const mark = () => {
