@@ -79,12 +79,12 @@ def compute(found: Evidence) -> Finding:
 
 def _answered(view: View, question: Question, understood: Understood, certainty: float) -> Outcome:
     found = Evidence(view, understood.plan)
-    trust, remark = min(certainty / WELL_UNDERSTOOD, 1), None
+    remark = None
     if (kin := understood.unknown_kin) and not len(found.sure):
         remark = f"I don't know who your {kin.text.split()[-1]} is; tell me, as in “Sam is {kin.text}”"
         rest = plan.all_of(part for part in plan.conjuncts(found.plan.filter) if part != kin)
         if plan.ranks(rest):
-            found, trust = Evidence(view, structs.replace(found.plan, filter=rest)), trust * WITHOUT_KIN
+            found = Evidence(view, structs.replace(found.plan, filter=rest))
     asked = found.plan
     name, options = namesakes(found) or ("", [])
     if options and asked.operation != "show":
@@ -92,7 +92,7 @@ def _answered(view: View, question: Question, understood: Understood, certainty:
         reply = Answer(question.text, "clarify", None, text, 0, [], 0, 0, chips=chips_of(asked), options=options)
         return Outcome(reply, Context(asked, understood.subject, asked_back=True))
 
-    finding = compute(found)
+    finding, trust = compute(found), min(certainty / WELL_UNDERSTOOD, 1)
     finding = replace(finding, confidence=finding.confidence * trust, text=understood.obstacle or finding.text)
     if remark and asked is understood.plan:  # none and no would be claims about someone unknown
         finding = replace(finding, value=None, confidence=0)
@@ -100,6 +100,7 @@ def _answered(view: View, question: Question, understood: Understood, certainty:
         if question.on_evidence and asked.operation in ("read", "look"):
             question.on_evidence(_cited(found, finding.items[:MOST_EVIDENCE]))
         finding = consider(view, question.text, asked, finding, question.choices, question.look)
+        finding = replace(finding, confidence=finding.confidence * (WITHOUT_KIN if remark else 1))
     reply = replace(_reply(found, question.text, finding, remark), options=options)
     subject = understood.subject if asked is understood.plan else asked.filter
     span = finding.span or found.only_span(found.dated if finding.total > len(finding.items) else finding.items)

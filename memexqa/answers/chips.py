@@ -31,7 +31,8 @@ _UNITS = {"items": "photos", "occasions": "times"}
 def chips_of(asked: Plan) -> list[Chip]:
     form = {name: value for name, value in _as_json(asked).items() if name != "filter" and value is not None}
     said = [_OPERATIONS.get(asked.operation, asked.operation), _UNITS.get(asked.unit or "", asked.unit)]
-    detail = [asked.order, asked.extreme, asked.amount and str(asked.amount), asked.per and f"per {asked.per}"]
+    said[0] = "which" if asked.operation in ("where", "when") and asked.unit else said[0]
+    detail = [asked.order, asked.extreme, str(asked.amount or ""), asked.per and f"per {asked.per}"]
     label = ", ".join(filter(None, (" ".join(filter(None, words)) for words in (said, detail))))
     parts = plan.conjuncts(asked.filter)
     return [Chip("operation", label, form), *(Chip(kind_of(part), _label(part), _as_json(part)) for part in parts)]

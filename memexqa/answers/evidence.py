@@ -11,7 +11,7 @@ from memexqa.search import occasions, plan
 from memexqa.search.anchors import is_about_places
 from memexqa.search.executor import DOUBTFUL, View
 from memexqa.search.matches import Matches
-from memexqa.search.plan import Plan
+from memexqa.search.plan import Filter, Plan
 from vqe.calibration import SHOWN, SURE
 
 
@@ -56,7 +56,7 @@ class Evidence:
         return bool(self.plan.order) or self.plan.extreme in ("longest", "shortest")
 
     @cached_property
-    def missing_anchor(self) -> plan.Filter | None:
+    def missing_anchor(self) -> Filter | None:
         """What the question reckons from, if the library has no such thing: then not even "none" is an answer."""
         anchors = (part.anchor for part in plan.conjuncts(self.plan.filter) if isinstance(part, plan.Around))
         return next((anchor for anchor in anchors if self.view.run(anchor).probability.max() < SURE), None)

@@ -13,7 +13,8 @@ HEADS = {
         "order": "none first last most longest shortest furthest best",
         "per": "none year month",
         # How the time asked about lies to the words whose role is "anchor", or to the last answer.
-        "relation": "none before after during same_day day_before day_after trip_before trip_after",
+        "relation": "none before after during same_day same_trip day_before day_after week_before week_after"
+        " trip_before trip_after",
         "visit": "none first last",  # of "our last trip" and "my first visit", as against the last sighting
         "scope": "none away abroad home",
         # "where was that?", "only with Maya", "what about Rome?"

@@ -74,7 +74,18 @@ def _parsed(text: str, names: Names, today: date, describing_words: int) -> Sent
         role = next((parse.roles[at] for at in inside if parse.roles[at] != "frame"), "thing")
         is_chat = _stand_in(mention) and parse.frame_chances[mention.start] >= SURELY_CHAT and len(mentions) > 1
         roles[mention.start : mention.end] = ["frame" if is_chat else role] * len(inside)
-    return Sentence(tokens, mentions, parse.labels, parse.certainty["operation"], roles)
+    return Sentence(tokens, mentions, _consistent(parse.labels, tokens), parse.certainty["operation"], roles)
+
+
+def _consistent(labels: dict[str, str], tokens: Tokens) -> dict[str, str]:
+    """A sentence model holds opposites close together, so "before" or "after", where it is said, decides the side."""
+    reach, _, side = labels["relation"].rpartition("_")
+    if side not in ("before", "after"):
+        return labels
+    said = {token.word for token in tokens if not token.claimed} & {"before", "after"}
+    side = said.pop() if len(said) == 1 else side
+    counts_trips = labels["operation"] == "count" and labels["unit"] == "trips"  # and the next trip is always one
+    return labels | {"relation": f"{reach}_{side}" if reach and not counts_trips else side}
 
 
 def _with_stand_ins(tokens: Tokens, mentions: list[Mention]) -> tuple[str, list[int]]:

@@ -12,11 +12,11 @@ from memexqa.answers.parsing.training.grammar import PHRASINGS, Example, Grammar
 from memexqa.answers.parsing.training.real import read_real_questions
 from vqe.training.captioned import read_captions
 
-SENTENCES = 30_000
+SENTENCES = 24_000
 LONGEST_CAPTION = 16  # words
 
 
-def draw_examples(data: Path, count: int, seed: int, real: bool = True) -> list[Example]:
+def draw_examples(data: Path, count: int, seed: int) -> list[Example]:
     chance = Random(seed)
     captions = [
         re.sub(r"[^\w ,']", " ", caption)
@@ -26,7 +26,7 @@ def draw_examples(data: Path, count: int, seed: int, real: bool = True) -> list[
     ]
     grammar = Grammar(PHRASINGS.read_text(encoding="utf-8"), {"caption": captions})
     examples = [grammar.draw(chance) for _ in range(count)]
-    examples += read_real_questions(data / "memexqa/train.json") if real else []
+    examples += read_real_questions(data / "memexqa/train.json")
     return [roughened(example, chance) for example in examples]
 
 
@@ -37,11 +37,10 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=SENTENCES, help="how many to draw from the phrasings")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--frozen", action="store_true", help="an ablation: train the heads alone")
-    parser.add_argument("--no-real", action="store_true", help="an ablation: leave out the real questions")
     options = parser.parse_args()
     from memexqa.answers.parsing.training.fitting import fit
 
-    examples = draw_examples(options.data, options.sentences, options.seed, not options.no_real)
+    examples = draw_examples(options.data, options.sentences, options.seed)
     np.savez_compressed(options.out, allow_pickle=False, **fit(examples, options.seed, adapt=not options.frozen))
 
 
