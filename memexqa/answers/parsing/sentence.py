@@ -11,11 +11,12 @@ from memexqa.search.names import Names
 from memexqa.search.sentence import read_mentions
 from memexqa.search.tokens import Tokens
 from memexqa.search.wording import is_function_word
+from vqe.vocabulary import read_vocabulary
 from vqe.words import STOP_WORDS
 
 # A word that is wrongly kept gives "I don't know", but a name that is wrongly dropped gives a false answer.
 SURELY_CHAT = 0.9
-SURELY_A_THING = 0.9  # what it takes for a word such as "library" or "show"
+SURELY_A_THING = 0.9  # what it takes for a word that mostly frames a question, such as "show"
 
 Span = tuple[int, int]
 
@@ -66,7 +67,7 @@ def _parsed(text: str, names: Names, today: date, describing_words: int) -> Sent
     mentions = sorted(read_mentions(tokens, names, today, describing_words), key=lambda mention: mention.start)
     parse = shipped_parser().parse(*_with_stand_ins(tokens, mentions))
     roles = [
-        "frame" if role == "thing" and is_function_word(token.word) and 1 - chance < SURELY_A_THING else role
+        "frame" if role == "thing" and _is_framing(token.word) and 1 - chance < SURELY_A_THING else role
         for token, role, chance in zip(tokens, parse.roles, parse.frame_chances, strict=True)
     ]
     for mention in mentions:
@@ -74,18 +75,24 @@ def _parsed(text: str, names: Names, today: date, describing_words: int) -> Sent
         role = next((parse.roles[at] for at in inside if parse.roles[at] != "frame"), "thing")
         is_chat = _stand_in(mention) and parse.frame_chances[mention.start] >= SURELY_CHAT and len(mentions) > 1
         roles[mention.start : mention.end] = ["frame" if is_chat else role] * len(inside)
-    return Sentence(tokens, mentions, _consistent(parse.labels, tokens), parse.certainty["operation"], roles)
+    return Sentence(tokens, mentions, _consistent(parse.labels, roles, tokens), parse.certainty["operation"], roles)
 
 
-def _consistent(labels: dict[str, str], tokens: Tokens) -> dict[str, str]:
-    """A sentence model holds opposites close together, so "before" or "after", where it is said, decides the side."""
+def _consistent(labels: dict[str, str], roles: list[str], tokens: Tokens) -> dict[str, str]:
+    """Settles what the heads, which are told apart from each other, disagree on."""
+    if labels["operation"] == "look" and labels["unit"] == "people" and "thing" not in roles:
+        return labels | {"operation": "count"}  # there is no picture to look at
+    # A sentence model holds opposites close together, so "before" or "after", where it is said, decides the side.
     reach, _, side = labels["relation"].rpartition("_")
-    if side not in ("before", "after"):
-        return labels
     said = {token.word for token in tokens if not token.claimed} & {"before", "after"}
-    side = said.pop() if len(said) == 1 else side
+    if len(said) == 1 and (side in ("before", "after") or (side == "none" and "anchor" in roles)):
+        side = said.pop()
     counts_trips = labels["operation"] == "count" and labels["unit"] == "trips"  # and the next trip is always one
-    return labels | {"relation": f"{reach}_{side}" if reach and not counts_trips else side}
+    return labels | {"relation": f"{reach}_{side}" if reach and not (counts_trips and reach == "trip") else side}
+
+
+def _is_framing(word: str) -> bool:
+    return is_function_word(word) and read_vocabulary().find(word) is None
 
 
 def _with_stand_ins(tokens: Tokens, mentions: list[Mention]) -> tuple[str, list[int]]:

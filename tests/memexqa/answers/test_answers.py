@@ -61,6 +61,8 @@ CASES = {
     "When did we come back from Osaka?": date(2021, 10, 15),
     "How many photos were NOT in Portugal in 2022": 1,
     "How many states have I visited?": None,
+    "How many weeks were we in Osaka?": 1,
+    "Which year did we travel most?": "2021",
     "Show me bananas": 2,
     "bananas with Ivo in Japan": 1,
     f"photos of Ivo in summer {LAST_YEAR}": 1,
@@ -69,7 +71,7 @@ CASES = {
 
 @pytest.mark.parametrize(("question", "value"), CASES.items())
 def test_a_question_gets_its_value(family, question, value):
-    answer = family.ask(question)
+    answer = family.ask(question, look=False)
     got = sorted(answer.value) if isinstance(answer.value, list) else answer.value
     assert (type(got), got) == (type(value), value), answer.text
     assert bool(answer.evidence) == bool(value)
@@ -91,7 +93,7 @@ def test_no_evidence_says_what_was_not_found(family):
 
 def test_what_cannot_be_computed_is_not_guessed(family):
     for question in ("What colour was the apple?", "How many bananas were there in Osaka?"):
-        answer = family.ask(question)
+        answer = family.ask(question, look=False)
         assert answer.value is None and answer.evidence
 
 
@@ -101,12 +103,8 @@ def test_what_cannot_be_computed_is_not_guessed(family):
         "Who wasn't in Lisbon?",
         "Who was not in Lisbon?",
         "Which countries have I not visited?",
-        "Was our last trip to Nice?",
         "Have we been to Nice more than once?",
         "Have we been to both Nice and Helsinki?",
-        "How many weeks were we in Osaka?",
-        "How long was our longest trip?",
-        "Which year did we travel most?",
         "When is our next trip?",
         "How many photos of only Ivo?",
         "How many photos in Nice in 2021 and Lisbon in 2022?",
