@@ -20,11 +20,12 @@ from memexqa.search.ranking import bm25
 from memexqa.search.recorded import recorded_evidence
 from memexqa.search.seen import UNSEEN, Pictures
 from memexqa.search.written import find_words, keep_phrase, modalities_of
-from vqe.calibration import logit, sigmoid
+from vqe.calibration import SURE, logit, sigmoid
 from vqe.queries import Concept
 
 WRITTEN = 0.85  # the probability that an item is about what its own words say
 CERTAIN = 14.0  # the log-odds of the owner's own example
+QUOTED_LEAD = 4.0  # in rank; more than reranking makes up
 LIKE_FROM, LIKE_STEEPNESS = 0.7, 25  # the cosine at which two pictures are as likely alike as not
 LIKE_MOST = 1000
 MOST_LEARNED = 16  # concepts of the query embedding, each of which costs a walk of its postings
@@ -68,7 +69,17 @@ def match_content(pictures: Pictures, node: Content) -> Matches:
         within = within & (probability >= low) & (probability <= high)
         probability = within.astype(np.float32)
     rank = fuse(odds, evidence.signals, fitted().weights[meaning.kind])
-    return Matches(within, probability, node.weight * (rank + evidence.clicked.bonus if evidence.clicked else rank))
+    if evidence.clicked:
+        rank = rank + evidence.clicked.bonus
+    return Matches(within, probability, node.weight * _quoted_first(rank, evidence, probability >= SURE))
+
+
+def _quoted_first(rank: np.ndarray, evidence: Evidence, sure: np.ndarray) -> np.ndarray:
+    """An item in which the very words are said or printed leads those that only look the part."""
+    if not (chances := [evidence.chances[name] for name in ("speech", "print") if name in evidence.chances]):
+        return rank
+    quoted = sure & ((chance := np.max(chances, axis=0)) >= SURE)
+    return np.where(quoted, np.maximum(rank, rank[~quoted].max(initial=0) + QUOTED_LEAD + logit(chance)), rank)
 
 
 def gather(pictures: Pictures, node: Content) -> Evidence:

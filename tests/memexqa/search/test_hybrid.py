@@ -121,6 +121,20 @@ def test_the_weights_of_the_fusion_decide_the_order(library, photos, monkeypatch
         assert kinds(library.search("apple"))[0] == first
 
 
+def test_printed_words_lead_a_better_picture(library, photos, monkeypatch):
+    shot(photos, colour="red", name="seen.jpg")
+    shot(photos, name="label.jpg")
+    library.add(photos, quick=True)
+
+    def printed_on_the_label(connection, snapshot, text, within):
+        chance = 0.6 * within
+        chance[snapshot.postings("visual", "apple")[0]] = 0
+        return {"print": chance}
+
+    monkeypatch.setattr(content, "recorded_evidence", printed_on_the_label)
+    assert kinds(library.search("apple")) == ["label", "seen"]
+
+
 def test_a_namesake_is_no_proof_of_the_real_thing(family, monkeypatch):
     assert read_vocabulary().find("teddy bear") in read_vocabulary().namesakes[read_vocabulary().find("bear")]
     # In the stand-in's red pictures, "fruit" is the stronger tag.
