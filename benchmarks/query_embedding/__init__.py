@@ -8,6 +8,7 @@ from benchmarks.query_embedding.clicks import simulate
 from benchmarks.query_embedding.comparison import caption_queries, compare, phrase_queries
 from memexqa.search.clicks.pretraining.pairs import training_groups
 from memexqa.search.clicks.pretraining.photos import Photos
+from vqe.queries.network import KINDS
 from vqe.queries.terms import query_key
 from vqe.siglip import Siglip
 
@@ -22,5 +23,11 @@ def measure(data: Path) -> dict[str, Any]:
     note("Comparing the methods")
     captions = compare(bank, caption_queries(validation, trained, each=2), caption_queries(test, trained, each=5))
     phrases = compare(bank, phrase_queries(validation, trained, "validation"), phrase_queries(test, trained, "test"))
+    better = max(KINDS, key=lambda kind: captions.validated[kind] * phrases.validated[kind])
     note("Simulating clicks")
-    return captions | {"phrases": phrases, "simulated_clicks": simulate(model, data / "flickr", test.captions)}
+    return {
+        "better_model": better,
+        **captions.figures(better),
+        "phrases": phrases.figures(better),
+        "simulated_clicks": simulate(model, data / "flickr", test.captions),
+    }

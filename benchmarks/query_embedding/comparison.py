@@ -16,14 +16,14 @@ from vqe.queries.network import KINDS, Kind, shipped_network
 from vqe.queries.phrases import Phrase, read_phrases
 from vqe.queries.terms import query_key, terms
 
-WORDNET, WORD_VECTOR, MOST = (0.8, 0.85, 0.9, 0.95, 1.0), (0.4, 0.5, 0.6, 0.7), (1, 3)
+WORDNET, WORD_VECTOR, MOST = (0.8, 0.9, 0.95, 1.0), (0.3, 0.4, 0.5, 0.6), (1, 3, 6)
 BASELINES = {
     "exact": [Matching(NEVER, NEVER)],
-    "wordnet": [Matching(least, NEVER, most) for least, most in product(WORDNET, MOST)],
+    "wordnet": [Matching(least, NEVER, most) for least, most in product(WORDNET, MOST[:2])],
     "word_embedding": [Matching(NEVER, least, most) for least, most in product(WORD_VECTOR, MOST)],
-    "all_matchers": [Matching(*least, most) for *least, most in product(WORDNET[-2:], WORD_VECTOR[1:3], MOST)],
+    "all_matchers": [Matching(*setting) for setting in product(WORDNET[-2:], WORD_VECTOR[:3], MOST[1:])],
 }
-INEXACT_SHARES = (0.25, 0.5, 1.0)  # of a baseline's inexact matches, beside its exact ones
+INEXACT_SHARES = (0.12, 0.25, 0.5, 1.0)  # of a baseline's inexact matches, beside its exact ones
 NAMED_SHARES = (1.0, 1.5, 2.0, 3.0)  # of the matchers' concepts, beside a network's
 RESAMPLES = 2000
 
@@ -86,15 +86,31 @@ def phrase_queries(photos: Photos, trained: Collection[str], use: Use) -> Querie
     return Queries(photos, list(found), relevant, np.arange(len(found)))
 
 
-def compare(bank: Bank, validation: Queries, test: Queries) -> dict[str, Any]:
-    """Every setting, and the better network, is chosen on `validation`. The best baseline is that on `test`."""
+@dataclass
+class Comparison:
+    test: Queries
+    precisions: dict[str, np.ndarray]  # by method, of each test query
+    settings: dict[str, dict[str, float]]
+    validated: dict[Kind, float]  # each network's mAP on the validation queries
+
+    def figures(self, network: Kind) -> dict[str, Any]:
+        means = {name: round(float(each.mean()), 4) for name, each in self.precisions.items()}
+        best = max(BASELINES, key=means.__getitem__)
+        figures = {"queries": len(self.test.texts), "map": means, "best_baseline": best, "settings": self.settings}
+        for figure, baseline in (("vs_exact", "exact"), ("vs_best_baseline", best)):
+            ratio, interval = _ratio(self.precisions[network], self.precisions[baseline], self.test.clusters)
+            figures |= {figure: ratio, f"{figure}_95": interval}
+        return figures
+
+
+def compare(bank: Bank, validation: Queries, test: Queries) -> Comparison:
+    """Every setting is chosen on `validation`."""
     tuning, scoring = Scorer(bank, validation), Scorer(bank, test)
     precisions, settings, validated = {}, {}, {}
     for name, choices in BASELINES.items():
         _, matching, share = max(_baselines(tuning, choices), key=lambda tried: tried[0])
         settings[name] = {key: value for key, value in asdict(matching).items() if value != NEVER} | {"share": share}
         precisions[name] = test.precisions(scoring.exact + share * (scoring.matched(matching) - scoring.exact))
-    best_baseline = max(precisions, key=lambda name: precisions[name].mean())
     tuning_named, named = tuning.matched(MATCHING), scoring.matched(MATCHING)
     for kind in KINDS:
         own = tuning.learned(kind)
@@ -102,13 +118,7 @@ def compare(bank: Bank, validation: Queries, test: Queries) -> dict[str, Any]:
         settings[kind], learned = {"share": share}, scoring.learned(kind)
         precisions[f"{kind}_alone"] = test.precisions(learned)
         precisions[kind] = test.precisions(learned + share * named)
-    better = max(validated, key=validated.__getitem__)
-    figures: dict[str, Any] = {"queries": len(test.texts), "photos": len(test.photos.captions)}
-    figures |= {"map": {name: round(float(each.mean()), 4) for name, each in precisions.items()}}
-    figures |= {"better_model": better, "best_baseline": best_baseline}
-    for figure, baseline in (("vs_exact", "exact"), ("vs_best_baseline", best_baseline)):
-        figures[figure], figures[f"{figure}_95"] = _ratio(precisions[better], precisions[baseline], test.clusters)
-    return figures | {"settings": settings}
+    return Comparison(test, precisions, settings, validated)
 
 
 def _baselines(scorer: Scorer, choices: list[Matching]) -> Iterator[tuple[float, Matching, float]]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,10 +31,10 @@ class Population(NamedTuple):
 
     size: int
     holders: Callable[[str], int]  # how many of them show a concept
-    concepts: Mapping[Hashable, Collection[str]]  # of the clicked ones, at least
+    concepts: Mapping[Any, Collection[str]]  # of the clicked ones, at least
 
     @classmethod
-    def of(cls, concepts: Mapping[Hashable, Collection[str]]) -> "Population":
+    def of(cls, concepts: Mapping[Any, Collection[str]]) -> "Population":
         return cls(len(concepts), Counter(name for names in concepts.values() for name in names).__getitem__, concepts)
 
 

@@ -83,10 +83,10 @@ def train(
     loss: Callable[[Batch], torch.Tensor],
     steps: Collection[int],
     rate: float,
-    only: tuple[str, ...] = ("",),
+    only: str = "",
     regularised: bool = True,
 ) -> Network:
-    """Adam from `start`, on the layers named in `only`. Each step draws the given number of pairs from each group."""
+    """Adam from `start`, on all layers or `only` one. Each step draws the given number of pairs from each group."""
     numbers = {name: number for number, name in enumerate(start.names)}
     pools = [(pool, count) for pairs, count in groups if (pool := _examples(pairs, numbers))]
     draws = np.random.default_rng(0)

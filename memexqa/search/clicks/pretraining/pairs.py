@@ -18,7 +18,7 @@ JOINED = 12_000
 
 def training_groups(photos: Photos, vocabulary: Vocabulary) -> list[tuple[list[Pair], int]]:
     """Each kind of pair, and how many of it a batch holds."""
-    population = Population.of({**photos.shown})
+    population = Population.of(photos.shown)
     names, written = name_pairs(vocabulary), _used_for("training", written_pairs())
     return [
         (mine(phrase_log(photos.captions, "training"), population), 28),
@@ -32,7 +32,7 @@ def training_groups(photos: Photos, vocabulary: Vocabulary) -> list[tuple[list[P
 
 def validation_pairs(photos: Photos, vocabulary: Vocabulary) -> list[Pair]:
     """Of photos and queries that were not trained on."""
-    mined = mine(phrase_log(photos.captions, "validation"), Population.of({**photos.shown}))
+    mined = mine(phrase_log(photos.captions, "validation"), Population.of(photos.shown))
     return mined + _used_for("validation", written_pairs() + name_pairs(vocabulary))
 
 

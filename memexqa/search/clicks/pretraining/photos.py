@@ -54,7 +54,7 @@ class Photos:
     def bm25(self) -> np.ndarray:
         """[photos, concepts]"""
         lengths, count = self.scores.sum(axis=1), len(self.scores)
-        columns = (bm25(each, lengths, lengths.mean(), np.count_nonzero(each), count) for each in self.scores.T)
+        columns = (bm25(each, lengths, lengths.mean(), int((each > 0).sum()), count) for each in self.scores.T)
         return np.stack(list(columns), axis=1)
 
     def weights(self, queries: Sequence[Mapping[str, float]]) -> np.ndarray:
