@@ -64,7 +64,7 @@ class PrintReader:
         return rows_of(texts, np.array(boxes, float))
 
     def _pieces(self, pixels: np.ndarray) -> list[Piece]:
-        found = self._engine(np.ascontiguousarray(pixels[..., ::-1]))
+        found: Any = self._engine(np.ascontiguousarray(pixels[..., ::-1]))
         return list(zip(found.txts, found.scores, found.boxes, strict=True)) if getattr(found, "txts", None) else []
 
 

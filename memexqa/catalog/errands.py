@@ -5,13 +5,14 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, Row, delete, func, select, update
 
-from memexqa.catalog.schema import settings
+from memexqa.catalog.schema import directories, files, settings
 from memexqa.catalog.schema.second_pass import errands
 from memexqa.catalog.settings import read_setting, write_setting
 from memexqa.replies import Pass
 
 STEPS = ("shots", "faces", "print", "soundtrack")  # in the order in which they run
 ATTEMPTS = 3  # at a file on which the process dies
+SET_BACK = 10**7  # more than any priority, which is the number of a day
 
 
 class State(StrEnum):
@@ -30,14 +31,15 @@ def is_on(connection: Connection, step: str) -> bool:
 
 
 def switch(connection: Connection, step: str, on: bool) -> None:
-    """Turned on again, a step starts afresh."""
+    """What is done stays done."""
     if on != is_on(connection, step):
         write_setting(connection, f"off:{step}", None if on else "yes")
-        restart(connection, step)
+        restart(connection, step, keep_done=True)
 
 
-def restart(connection: Connection, step: str) -> None:
-    connection.execute(delete(errands).where(errands.c.step == step))
+def restart(connection: Connection, step: str, keep_done: bool = False) -> None:
+    its = delete(errands).where(errands.c.step == step)
+    connection.execute(its.where(errands.c.state != State.DONE) if keep_done else its)
     note_problem(connection, step, None)
     write_setting(connection, "triaged", None)
 
@@ -53,7 +55,9 @@ def problems(connection: Connection) -> dict[str, str]:
 
 
 def retry(connection: Connection) -> None:
-    connection.execute(update(errands).where(errands.c.state == State.POSTPONED).values(state=State.WAITING))
+    """Except on drives that are still unplugged."""
+    in_reach = select(files.c.id).join(directories).where(files.c.hash == errands.c.hash, directories.c.online).exists()
+    connection.execute(update(errands).where(errands.c.state == State.POSTPONED, in_reach).values(state=State.WAITING))
     for step in problems(connection):
         note_problem(connection, step, None)
 
@@ -75,21 +79,33 @@ def mark(connection: Connection, errand: Row, **values: object) -> bool:
     return bool(connection.execute(update(errands).where(same).values(values)).rowcount)
 
 
-def blame_running(connection: Connection) -> Row | None:
-    """Counts the death of the process against the errand that it was on."""
-    errand = connection.execute(select(errands).where(errands.c.state == State.RUNNING)).first()
+def blame_running(connection: Connection, steps: Sequence[str]) -> Row | None:
+    """Counts the death of the process against the errand that it was on. Later steps' had made way for that one."""
+    stuck = problems(connection)
+    running = {row.step: row for row in connection.execute(select(errands).where(errands.c.state == State.RUNNING))}
+    errand = next((running[step] for step in steps if step in running and step not in stuck), None)
     if errand:
         state = State.FAILED if errand.attempts + 1 >= ATTEMPTS else State.POSTPONED
         mark(connection, errand, state=state, attempts=errand.attempts + 1, problem="The reader crashed on this file.")
     return errand
 
 
+def pardon(connection: Connection, errand: Row) -> None:
+    """Undoes `blame_running`. It goes to the back of the queue, lest a few fatal files hold up the rest for good."""
+    before = {"state": State.WAITING, "attempts": errand.attempts, "problem": None}
+    its = update(errands).filter_by(hash=errand.hash, step=errand.step).where(errands.c.state != State.DONE)
+    connection.execute(its.values(**before, priority=errand.priority - SET_BACK))
+
+
+def count_doable(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).where(OPEN, errands.c.step.not_in(list(problems(connection))))) or 0
+
+
 def read_progress(connection: Connection) -> list[Pass]:
     """Of the steps that have had any work."""
     grouped = errands.c["state", "step"]
-    counts = {
-        (state, step): n for state, step, n in connection.execute(select(*grouped, func.count()).group_by(*grouped))
-    }
+    rows = connection.execute(select(*grouped, func.count().label("size")).group_by(*grouped))
+    counts = {(row.state, row.step): row.size for row in rows}
     stuck = problems(connection)
 
     def count(step: str, *states: State) -> int:

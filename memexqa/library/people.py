@@ -110,6 +110,7 @@ class People:
         """Switches faces off, and removes every face, group and name given to a face from the catalog's files."""
         with self._database.writing() as connection:
             errands.switch(connection, STEP, False)
+            errands.restart(connection, STEP)
             owner.erase(connection)
         catalog.scrub(self._database)
 

@@ -107,7 +107,7 @@ class Progress:
     items: int
     pending: int  # files found but not read yet
     deepening: int  # jobs left of the second pass: faces, printed text, speech and sounds
-    indexing: bool
+    indexing: bool  # in either pass
     problem: str | None
     skipped: int
     seconds_left: int | None  # of the pass under way, at its recent pace

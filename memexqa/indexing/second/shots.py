@@ -36,7 +36,7 @@ class Shots:
             batches = chunks(shots.key_frames(job.path, job.resume_seconds), encoder.batch_size)
             started = (([span for span, _ in b], threads.submit(encoder.encode, [p for _, p in b])) for b in batches)
             for some in chunks(started, max(SAVED_AT_ONCE // encoder.batch_size, 1)):
-                rows = [
+                rows: list[dict[str, Any]] = [
                     asdict(span) | {"hash": job.hash, "model": self._model.id} | self._described(parts)
                     for spans, vectors in some
                     for span, parts in zip(spans, vectors.result(), strict=True)

@@ -4,9 +4,11 @@ import pickle
 import subprocess
 import sys
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing, suppress
+
+from sqlalchemy import Row
 
 from memexqa.catalog import errands, work
 from memexqa.catalog.store import Store
@@ -29,7 +31,7 @@ class Supervisor:
         self._store, self._model, self._quick = store, model, quick
         self.steps = errands.STEPS[:1] if quick else errands.STEPS
         self._worker: subprocess.Popen[bytes] | None = None
-        self._crashes: Counter[str] = Counter()
+        self._crashes: dict[str, list[Row | None]] = defaultdict(list)  # by step, the errand that each was blamed on
 
     def retry(self) -> None:
         """Gives another chance to files that were out of reach, and to models that did not load."""
@@ -78,13 +80,15 @@ class Supervisor:
 
     def _blame(self, status: int) -> None:
         if status == NO_STORAGE:
-            raise Unavailable("The second pass cannot write to the library. Is its disk full?")
+            raise Unavailable("The second pass cannot write to the library. Is its disk full, or is it kept locked?")
         with self._store.database.writing() as connection:
-            errand = errands.blame_running(connection)
+            errand = errands.blame_running(connection, self.steps)
             for step in [errand.step] if errand else [BETWEEN_ERRANDS, *self.steps]:
-                self._crashes[step] += 1
-                if self._crashes[step] >= CRASHES and step in self.steps:
+                self._crashes[step].append(errand)
+                if len(self._crashes[step]) >= CRASHES and step in self.steps:
                     errands.note_problem(connection, step, f"Its process keeps ending with status {status}.")
+                    for blamed in filter(None, self._crashes[step]):
+                        errands.pardon(connection, blamed)
 
 
 def finish(store: Store, model: Model, quick: bool, progress: Callable[[list[Pass]], None]) -> None:

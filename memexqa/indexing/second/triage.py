@@ -78,8 +78,9 @@ def hints_of(model: Model, frame: Row) -> frozenset[str]:
 
 def _video_steps(connection: Connection, model: Model, video: Row, known: dict[tuple[str, str], str]) -> Iterable[str]:
     is_cut = known.get((video.hash, "shots")) in (errands.State.DONE, errands.State.FAILED)
-    frames = frames_of(connection, video.hash, model.id) if is_cut else []
-    return {"shots", "soundtrack"}.union(*(hints_of(model, frame) & {"print"} for frame in frames))
+    frames = frames_of(connection, video.hash, model.id) if is_cut and (video.hash, "print") not in known else []
+    has_print = any("print" in hints_of(model, frame) for frame in frames)
+    return ("shots", "soundtrack", "print") if has_print else ("shots", "soundtrack")
 
 
 def _triaged(connection: Connection) -> int:

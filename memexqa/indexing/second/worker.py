@@ -27,7 +27,7 @@ from memexqa.errors import Unavailable
 from memexqa.indexing.file_rows import PLACED, path_of, version_in
 from memexqa.indexing.query_tuning import tune_if_due
 from memexqa.indexing.refining import refined
-from memexqa.indexing.second.step import Found, Job, Step
+from memexqa.indexing.second.step import Found, Job
 from memexqa.indexing.second.supervisor import NO_STORAGE, WORKING
 from memexqa.indexing.second.triage import all_steps, hints_of
 from memexqa.indexing.second.yielding import wait_for_quiet
@@ -52,7 +52,7 @@ class Worker:
                     return
                 content = self._begin(connection, errand)
             if content:
-                self._attempt(errand, content)
+                self._attempt(errand, content, steps[: steps.index(errand.step)])
 
     def _begin(self, connection: Connection, errand: Row) -> Row | None:
         """A content that is no item's main file any more loses its errand, until it is one again."""
@@ -64,9 +64,14 @@ class Worker:
             errands.mark(connection, errand, state=State.RUNNING)
         return content
 
-    def _attempt(self, errand: Row, content: Row) -> None:
+    def _attempt(self, errand: Row, content: Row, earlier_steps: Sequence[str]) -> None:
         try:
-            self._do(self._steps[errand.step], errand, content)
+            file = self._holder(errand.hash)
+            try:
+                self._do(errand, content, file, earlier_steps)
+            except Unreadable:
+                _check_unchanged(file)  # to a decoder, a drive that is pulled out looks like damage
+                raise
             return
         except ModelUnavailable as error:
             state, problem = State.WAITING, str(error)
@@ -81,16 +86,16 @@ class Worker:
                 log_changes(connection, [content.item_id])  # what was found before the damage is worth triage
             errands.mark(connection, errand, state=state, problem=problem)
 
-    def _do(self, step: Step, errand: Row, content: Row) -> None:
-        file = self._holder(errand.hash)
+    def _do(self, errand: Row, content: Row, file: Row, earlier_steps: Sequence[str]) -> None:
+        """A video makes way for the errands of `earlier_steps`, and goes on later."""
+        step = self._steps[errand.step]
         pictures = partial(self._pictures, errand, path_of(file), content.facts.kind == "video")
         job = Job(errand.hash, path_of(file), content.facts, errand.through_seconds, pictures)
         fresh = not errand.through_seconds
 
         def record(found: Found | None, **progress: object) -> bool:
             nonlocal fresh
-            if version_of(job.path) != version_in(file):  # what was read must be the bytes that were hashed
-                raise OSError("The file changed while it was read.")
+            _check_unchanged(file)
             with self._database.writing() as connection:
                 if not errands.mark(connection, errand, problem=None, **progress):
                     return False
@@ -107,7 +112,7 @@ class Worker:
             record(next(step.work(job), None), state=State.DONE)
             return
         for found in step.work(job):
-            if not (record(found, through_seconds=found.through_seconds) and self._may_go_on()):
+            if not (record(found, through_seconds=found.through_seconds) and self._may_go_on(earlier_steps)):
                 return
         record(None, state=State.DONE)
 
@@ -116,8 +121,8 @@ class Worker:
             holders = connection.execute(PLACED.where(files.c.hash == content_hash)).all()
         for file in holders:
             with suppress(OSError):
-                if version_of(path_of(file)) == version_in(file):
-                    return file
+                _check_unchanged(file)
+                return file
         raise OSError("The file is out of reach.")
 
     def _pictures(
@@ -139,12 +144,18 @@ class Worker:
         for at, pixels in shots.frames_at(path, spans, long_side):
             yield spans[at], pixels
 
-    def _may_go_on(self) -> bool:
-        """Not while new files await their first pass."""
+    def _may_go_on(self, earlier_steps: Sequence[str] = ()) -> bool:
+        """Not while new files await their first pass, or one of those steps."""
         faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True)
         wait_for_quiet(self._store)
         with self._database.reading() as connection:
-            return not work.has_unread(connection)
+            return not (work.has_unread(connection) or errands.next_errand(connection, earlier_steps))
+
+
+def _check_unchanged(file: Row) -> None:
+    """What is read must be the bytes that were hashed."""
+    if version_of(path_of(file)) != version_in(file):
+        raise OSError("The file changed while it was read.")
 
 
 def _end_with_parent() -> None:

@@ -146,6 +146,22 @@ def test_erasing_leaves_no_trace_in_the_files_and_no_new_faces(box, tmp_path):
     assert box.index() == {"named": ["Ada"], "pair": ["Ada"], "later": ["Ada"]}
 
 
+def test_turning_faces_off_and_on_keeps_what_was_found_and_merged(box):
+    box.put("one", ADA)
+    box.put("two", BEN)
+    box.index()
+    one, two = box.face("one"), box.face("two")
+    box.people.merge(one, two)
+    box.people.switch(False)
+    box.put("three", ADA)
+    box.index()
+    assert box.faces("three") == []
+    box.people.switch(True)
+    box.index()
+    assert {one, two} <= {face.id for face in box.people.faces(one)}
+    assert len(box.faces("three")) == 1
+
+
 def test_mistakes_are_named_and_change_nothing(box):
     box.put("one", ADA)
     box.index()

@@ -3,12 +3,18 @@ import time
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from sqlalchemy import func, select
 
+from ingest.record import Unreadable
 from memexqa import Library
 from memexqa.catalog import errands
+from memexqa.catalog.schema.second_pass import errands as queue
 from memexqa.catalog.schema.second_pass import key_frames, passages
-from memexqa.indexing.second import yielding
+from memexqa.indexing import indexer
+from memexqa.indexing.second import triage, yielding
+from memexqa.indexing.second.step import Found
+from memexqa.indexing.second.supervisor import CRASHES, WORKING, Supervisor
 from memexqa.indexing.second.worker import Worker
 from tests.makers import RECEIPT, photo, picture, printed, video
 from tests.memexqa.indexing.scenes import found, plain
@@ -83,7 +89,7 @@ def test_a_long_video_resumes_where_it_was_stopped(stand_in, photos, tmp_path, m
         with pytest.raises(ZeroDivisionError):
             library.add(photos)
         store, allowed = library._core.store, iter([True, True, False, False])
-        monkeypatch.setattr(Worker, "_may_go_on", lambda _: next(allowed, True))
+        monkeypatch.setattr(Worker, "_may_go_on", lambda *_: next(allowed, True))
         Worker(store, model).run(["shots"])
         assert (count(library, key_frames), progress(library)["shots"]) == (32, (0, 1, 0))
         Worker(store, model).run(["shots"])
@@ -117,3 +123,100 @@ def test_status_prints_the_second_pass(stand_in, photos, command):
     two_shots(photos / "film.mp4")
     command("add", photos, "--quick")
     assert "Video shots: 1 done, 0 waiting.\nSpeech and sounds: 0 done, 1 waiting." in command("status").stdout
+
+
+@pytest.fixture
+def queued(library, photos, monkeypatch):
+    """Indexes the folder and queues its errands, but starts no worker."""
+
+    def queue():
+        library.add(photos, wait=False)
+        indexer.index(library._core.store, library._core.model, quick=True)
+        supervisor = Supervisor(library._core.store, library._core.model)
+        supervisor.retry()
+        with library._core.database.writing() as connection:
+            triage.triage_some(connection, library._core.model)
+        return supervisor
+
+    monkeypatch.setattr("faulthandler.dump_traceback_later", lambda *_, **__: None)
+    return queue
+
+
+def states(library, step):
+    with library._core.database.reading() as connection:
+        return sorted(connection.scalars(select(queue.c.state).where(queue.c.step == step)))
+
+
+def begin(library, step):
+    with library._core.database.writing() as connection:
+        errands.mark(connection, errands.next_errand(connection, [step]), state=errands.State.RUNNING)
+
+
+def test_a_step_that_crashes_on_everything_gives_up_no_file(library, photos, queued):
+    for number in range(CRASHES + 1):
+        video(photos / f"{number}.mp4", frames=[picture(number)] * 5)
+    supervisor = queued()
+    for _ in range(errands.ATTEMPTS + 1):
+        for _ in range(CRASHES):
+            begin(library, "soundtrack")
+            supervisor._blame(-9)
+        assert "keeps ending" in library.status().second_pass[-1].problem
+        supervisor.retry()
+    assert progress(library)["soundtrack"] == (0, CRASHES + 1, 0)
+
+
+def test_a_crash_is_not_blamed_on_an_errand_that_had_made_way(library, photos, queued):
+    two_shots(photos / "film.mp4")
+    supervisor = queued()
+    with library._core.database.writing() as connection:
+        connection.execute(queue.update().where(queue.c.step == "soundtrack").values(step="print"))
+    begin(library, "print")
+    begin(library, "shots")
+    supervisor._blame(-9)
+    assert (states(library, "shots"), states(library, "print")) == (["postponed"], ["running"])
+
+
+def test_a_drive_that_is_pulled_out_in_mid_file_costs_nothing_until_it_returns(library, photos, queued, monkeypatch):
+    two_shots(photos / "film.mp4")
+    queued()
+
+    def pulled_out(*_):
+        photos.rename(photos.with_name("away"))
+        raise Unreadable("It is incomplete.")
+
+    with monkeypatch.context() as patched:
+        patched.setattr("ingest.shots.key_frames", pulled_out)
+        Worker(library._core.store, library._core.model).run(errands.STEPS)
+    assert states(library, "shots") == ["postponed"]
+    assert not queued().tend()
+    assert library.progress().deepening == 0
+    photos.with_name("away").rename(photos)
+    queued()
+    assert states(library, "shots") == ["waiting"]
+
+
+def test_a_long_soundtrack_makes_way_for_a_new_videos_shots(library, photos, queued, monkeypatch):
+    two_shots(photos / "long.mp4")
+    queued()
+    seen = []
+
+    def listen(_, job):
+        if job.path.endswith("long.mp4"):
+            for second in range(int(job.resume_seconds) + 1, 4):
+                if second == 1:
+                    video(photos / "new.mp4", frames=[picture(1)] * 5)
+                    queued()
+                seen.append(states(library, "shots"))
+                yield Found(lambda _: None, second)
+
+    monkeypatch.setattr("memexqa.indexing.second.soundtrack.Soundtrack.work", listen)
+    Worker(library._core.store, library._core.model).run(errands.STEPS)
+    assert seen == [["done", "waiting"], ["done", "done"], ["done", "done"]]
+
+
+def test_progress_goes_on_through_the_second_pass(library, photos, queued):
+    two_shots(photos / "film.mp4")
+    queued()
+    assert not library.progress().indexing
+    with FileLock(library.path / WORKING):
+        assert (library.progress().indexing, library.progress().deepening) == (True, 2)
