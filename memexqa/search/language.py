@@ -22,7 +22,7 @@ from memexqa.search import plan
 from memexqa.search.linking import during, named_place
 from memexqa.search.names import Names
 from memexqa.search.plan import Content, Filter, Modality, all_of, any_of
-from memexqa.search.recorded_wording import read_recorded
+from memexqa.search.recorded_wording import read_order, read_recorded, read_words
 from memexqa.search.sentence import read_conditions, read_sentence
 from memexqa.search.times import find_times
 from memexqa.search.tokens import Tokens
@@ -65,7 +65,7 @@ class _Token:
 
 def read_search(text: str, names: Names, today: date) -> Filter:
     """Whether it is a query or a sentence."""
-    return compile_query(text, names, today) or read_sentence(text, names, today)
+    return compile_query(text, names, today) or _dictation(text, names, today) or read_sentence(text, names, today)
 
 
 def compile_query(text: str, names: Names, today: date) -> Filter | None:
@@ -108,7 +108,18 @@ def _quotation(text: str, names: Names, today: date) -> Filter | None:
     if (quoted := read_recorded(text[:end])) is None:
         return None
     around = Tokens(re.split('["“]', text)[0] + text[end:])
-    return all_of([quoted, *read_conditions(around, names, today)])
+    return all_of([read_order(text) or quoted, *read_conditions(around, names, today)])
+
+
+def _dictation(text: str, names: Names, today: date) -> Filter | None:
+    """As in: someone says see you in May. Without quotation marks, a name or a date may be among the words or not."""
+    if read_order(text) or (dictated := read_words(text)) is None:
+        return None
+    conditions = read_conditions(Tokens(text), names, today)
+    if all(isinstance(condition, plan.OfKind) for condition in conditions):
+        return all_of([dictated, *conditions])
+    quotations = [leaf for leaf in plan.leaves(dictated) if isinstance(leaf, Content) and leaf.phrase]
+    return any_of([*quotations, read_sentence(text, names, today)])
 
 
 def _is_prose(tokens: list[_Token]) -> bool:
@@ -277,6 +288,8 @@ def _scored(node: Filter, numbers: list[float]) -> Filter:
     """Gives a weight, or a range of scores, to all the content in `node`."""
     if isinstance(node, plan.AllOf | plan.AnyOf):
         return replace(node, parts=tuple(_scored(part, numbers) for part in node.parts))
+    if isinstance(node, plan.Timed):
+        return replace(node, first=_scored(node.first, numbers), second=_scored(node.second, numbers))
     if not isinstance(node, Content):
         return node
     if len(numbers) == 1:

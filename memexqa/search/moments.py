@@ -9,6 +9,7 @@ from sqlalchemy import select
 from memexqa.catalog.database import rows_in
 from memexqa.catalog.key_frames import read_key_frames
 from memexqa.catalog.schema import listings
+from memexqa.errors import BadInput
 from memexqa.indexing.derived.terms import RECORDED_MODALITIES
 from memexqa.search import plan
 from memexqa.search.matches import Matches
@@ -26,6 +27,7 @@ Run = Callable[[plan.Filter, np.ndarray], Matches]
 
 NEARLY_BEST = 1.5  # log-odds below a video's best frame, down to which others show the thing too
 MOST_PAIRED = 200  # of one video's spans
+MOST_TIMED = 7  # inside one another, since each repeats the work of those within it
 
 
 def find_moments(view: "View", node: plan.Filter, ids: np.ndarray) -> list[float | None]:
@@ -39,6 +41,8 @@ def find_moments(view: "View", node: plan.Filter, ids: np.ndarray) -> list[float
 
 def match_timed(view: "View", node: plan.Timed, run: Run, within: np.ndarray) -> Matches:
     """Each side must be found in a video as a search for it alone would find it, and then in the right place."""
+    if sum(isinstance(inner, plan.Timed) for inner in plan.nodes(node)) > MOST_TIMED:
+        raise BadInput(f"At most {MOST_TIMED + 1} things can be put in order.")
     within = run(plan.OfKind("video"), within).passes
     both = run(node.first, within) & run(node.second, within)
     held = _spans(view, node, np.flatnonzero(both.probability >= SHOWN).tolist())
@@ -53,13 +57,13 @@ def _spans(view: "View", node: plan.Filter, videos: list[int]) -> Spans:
             return {n: list(paired(first.get(n, []), second.get(n, []), node.window_seconds)) for n in videos}
         case plan.AnyOf():
             return _pooled([_spans(view, part, videos) for part in node.parts])
-        case plan.AllOf():
+        case plan.AllOf() if plan.OfKind("photo") not in node.parts:
             sides = [_spans(view, part, videos) for part in node.parts if plan.ranks(part)]
             return {item: _together([side[item] for side in sides if side.get(item)]) for item in videos}
         case plan.Content(modality=modality) if modality in RECORDED_MODALITIES:
             return recorded_spans(view.connection, view.snapshot, modality, node.text, view.mask(videos))
         case plan.Content(modality="any" | "visual" | "text"):
-            found = []
+            found: list[Spans] = []
             if node.modality != "visual":
                 found += plain_spans(view.connection, view.snapshot, node.text, view.mask(videos)).values()
             if node.modality != "text":

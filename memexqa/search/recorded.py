@@ -12,6 +12,7 @@ from memexqa.indexing.derived.terms import MODALITIES, RECORDED_MODALITIES, lett
 from memexqa.search.matches import Matches
 from memexqa.search.plan import Content
 from memexqa.search.quoting import ROUGH_LETTERS, Span, printed_spans, spoken_spans
+from memexqa.search.recorded_wording import is_document
 from vqe.calibration import SURE, logit
 from vqe.vocabulary import read_vocabulary
 from vqe.words import STOP_WORDS, stemmed, stems, words
@@ -101,10 +102,6 @@ def _best(spans: dict[int, list[Span]], size: int) -> np.ndarray:
 def _without_document(text: str) -> str:
     """ "My receipt from Corner Bakery" has only the shop's name printed on it."""
     vocabulary, said = read_vocabulary(), words(text)
-
-    def is_document(some: list[str]) -> bool:
-        concept = vocabulary.find(" ".join(some))
-        return concept is not None and vocabulary.sections[concept] == "documents"
 
     def inner(some: list[str]) -> list[str]:
         meant = [at for at, word in enumerate(some) if word not in STOP_WORDS]

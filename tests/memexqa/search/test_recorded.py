@@ -12,10 +12,11 @@ from memexqa import Library
 from memexqa.catalog.changes import log_changes
 from memexqa.catalog.listing import find_listing
 from memexqa.catalog.passages import save_passages
+from memexqa.errors import BadInput
 from memexqa.search.language import QueryError, read_search
 from memexqa.search.moments import paired
 from memexqa.search.names import Names
-from memexqa.search.plan import AllOf, AnyOf, Content, During, Timed
+from memexqa.search.plan import AllOf, AnyOf, Content, During, Timed, leaves
 from memexqa.search.quoting import Span, printed_spans, spoken_spans
 from tests.makers import photo, video
 from tests.memexqa.indexing.scenes import plain
@@ -68,6 +69,14 @@ def recorded(tmp_path_factory):
         ('someone says "dear Maya"', {"party.mp4": 3.5}),
         ("someone says ready happy birthday", {"party.mp4": 1.4}),
         ("ready happy birthday", {"party.mp4": 1.4}),
+        ("someone says are you", {"party.mp4": 1}),
+        ("the video where grandma says are you ready", {"party.mp4": 1}),
+        ('someone says "ready" and then the sound of applause', {"party.mp4": 1.4}),
+        ('the sound of applause and then someone says "ready"', {}),
+        ('someone says "ready" or "banana"', {"party.mp4": 1.4, "talk.mp4": 0}),
+        ('someone says "ready" and "banana"', {}),
+        ("videos where you can hear applause", {"party.mp4": 6}),
+        ("red followed by blue", {"party.mp4": 3}),
         ('someone says "thanks for coming"', {}),
         ('someone says "dear Maya" in 2019', {}),
         ("the sound of applause", {"party.mp4": 6}),
@@ -111,9 +120,68 @@ def read(text):
 
 def test_order_in_a_video_compiles_from_both_languages():
     assert read("TBefore(candles,cake)") == read("candles and then cake") == Timed(Content("candles"), Content("cake"))
+    assert read("TBefore(cat, dog)^2") == Timed(Content("cat", weight=2), Content("dog", weight=2))
     assert read("TWindow(2.5, (cat OR dog), ocr:exit)") == Timed(
         AnyOf((Content("cat"), Content("dog"))), Content("exit", "print"), 2.5
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a man reading a newspaper",
+        "people singing in a choir",
+        "someone yelling at a dog",
+        "she sings with her guitar",
+        "a funny saying on a mug",
+        "then and now",
+        "sound of music poster",
+        "Sound of Music",
+        "hear no evil",
+    ],
+)
+def test_an_ordinary_description_is_no_quotation_sound_or_order(text):
+    assert read(text) == Content(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "someone singing karaoke",
+        "people saying goodbye at the airport",
+        "a kid with the word puzzle",
+        'a girl reading "Emma"',
+        "a boy followed by his dog",
+    ],
+)
+def test_wording_that_may_describe_a_picture_finds_that_too(text):
+    assert isinstance(found := read(text), AnyOf)
+    assert Content(text) in leaves(found)
+
+
+@pytest.mark.parametrize("said", ["thank you", "see you in May", "we are in Paris", "hello and then goodbye"])
+def test_words_without_quotation_marks_are_kept_whole(said):
+    assert Content(said, "speech", phrase=True) in leaves(read(f"someone says {said}"))
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@given(st.lists(st.sampled_from([*"\"'“”.,: ", " says", " that", " sound of", " then", " or", " a", " dog"])))
+def test_any_jumble_of_that_wording_is_read(pieces):
+    assert read(" ".join(f"someone{''.join(pieces)}".split()))
+
+
+def test_too_long_a_chain_is_refused(recorded):
+    with pytest.raises(BadInput, match="At most 8 things"):
+        recorded.search("TBefore(red, " * 8 + "blue" + ")" * 8)
+
+
+def test_the_words_of_a_hidden_item_are_not_found(recorded):
+    queries = ("Miramare", "print:Miramare", "a sign that says hotel miramare")
+    (sign,) = recorded.search(queries[0]).results
+    recorded.correct(sign.id, hidden=True)
+    found = [result.id for query in queries for result in recorded.search(query, cutoff=False).results]
+    recorded.correct(sign.id, hidden=None)
+    assert sign.id not in found
 
 
 def test_no_date_is_looked_for_inside_a_quotation():
