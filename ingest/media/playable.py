@@ -12,6 +12,7 @@ from av.container import InputContainer, OutputContainer
 from ingest.media.child import cap_resources
 from ingest.media.container import opened, picture_stream
 from ingest.media.picture import scaled
+from ingest.media.seeking import seek_before
 from ingest.media.video import orientation_of
 
 LONG_SIDE = 1280
@@ -56,7 +57,7 @@ def convert(source: InputContainer, start_seconds: float, form: str, destination
     picture.codec_context.thread_type, picture.codec_context.thread_count = "AUTO", THREADS
     origin = (source.start_time or 0) / av.time_base + start_seconds
     if start_seconds:
-        _seek_before(source, picture, origin, start_seconds)
+        seek_before(source, picture, start_seconds)
     with av.open(destination, "w", form, container_options=FORMS[form].options) as target:
         pictures = _Pictures(target, FORMS[form], picture)
         sounds = _Sounds(target, FORMS[form]) if sound else None
@@ -72,17 +73,6 @@ def convert(source: InputContainer, start_seconds: float, form: str, destination
         pictures.finish()
         if sounds:
             sounds.finish()
-
-
-def _seek_before(source: InputContainer, picture: av.VideoStream, moment: float, elapsed: float) -> None:
-    """To a key frame at or before it. A transport stream has no index of them, so it may take a few steps back."""
-    back = 0
-    while True:
-        source.seek(target := int((moment - back) * av.time_base))
-        key = next((packet for packet in source.demux(picture) if packet.is_keyframe), None)
-        if back > elapsed + 1 or (key is not None and key.pts is not None and key.pts * key.time_base <= moment):
-            return source.seek(target)
-        back = 1 + 3 * back
 
 
 def _frames(source: InputContainer, streams: list) -> Iterator[av.VideoFrame | av.AudioFrame]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 import av
 from av.container import InputContainer
 
+from ingest.media.seeking import seconds_of, seek_before
 from ingest.media.video import decoded_frames
 
 APART_SECONDS = 0.45
@@ -18,12 +19,12 @@ def sampled(container: InputContainer, stream: av.VideoStream, start: float) -> 
     stream.codec_context.thread_type = "AUTO"
     stream.codec_context.skip_frame = "NONREF"
     if start:
-        _seek(container, stream, start)
+        seek_before(container, stream, start)
     last = -APART_SECONDS
     for packet in _worth_decoding(container.demux(stream)):
         with suppress(av.InvalidDataError):  # one damaged packet does not end a video
             for frame in stream.decode(packet):
-                at = _seconds(container, stream, frame)
+                at = seconds_of(container, stream, frame)
                 if at is None or at < start - 1e-3:
                     continue
                 # A whole frame may be all that is decoded of a short shot, however soon it comes.
@@ -35,9 +36,9 @@ def sampled(container: InputContainer, stream: av.VideoStream, start: float) -> 
 
 
 def frame_at(container: InputContainer, stream: av.VideoStream, seconds: float) -> av.VideoFrame | None:
-    _seek(container, stream, seconds)
+    seek_before(container, stream, seconds)
     frames = decoded_frames(container, stream)
-    return next((frame for frame in frames if (_seconds(container, stream, frame) or 0) >= seconds - 1e-3), None)
+    return next((frame for frame in frames if (seconds_of(container, stream, frame) or 0) >= seconds - 1e-3), None)
 
 
 def _worth_decoding(packets: Iterable[av.Packet]) -> Iterator[av.Packet | None]:
@@ -58,21 +59,3 @@ def _worth_decoding(packets: Iterable[av.Packet]) -> Iterator[av.Packet | None]:
             yield from held
             held, long = [], True
     yield from (*held, None)
-
-
-def _seconds(container: InputContainer, stream: av.VideoStream, frame: av.VideoFrame | av.Packet) -> float | None:
-    stamp = frame.dts if frame.pts is None else frame.pts
-    if stamp is None or not stream.time_base:
-        return None
-    return float(stamp * stream.time_base) - (container.start_time or 0) / av.time_base
-
-
-def _seek(container: InputContainer, stream: av.VideoStream, seconds: float) -> None:
-    """To a whole frame at or before that time. A format without an index lands anywhere near, so this backs off."""
-    for back in (0, 2, 8, 32, seconds + 1):
-        target = (container.start_time or 0) + int((seconds + 1e-3 - back) * av.time_base)
-        container.seek(max(target, 0))
-        whole = next((packet for packet in container.demux(stream) if packet.is_keyframe), None)
-        if whole is not None and (_seconds(container, stream, whole) or 0) <= seconds + 1e-3:
-            break
-    container.seek(max(target, 0))
