@@ -13,8 +13,7 @@ from benchmarks.reading.trials import Trial, run_trials
 from benchmarks.reading.validating import cross_validate, examples_of
 from memexqa.answers.reading.candidates import mentions
 from memexqa.answers.reading.features import Opinion, arrays
-from memexqa.answers.reading.reading import HOPELESS
-from memexqa.answers.reading.weighing import Case, Verdict
+from memexqa.answers.reading.weighing import HOPELESS, Case, Verdict
 
 TYPES = ("what", "when", "where", "who", "how")
 ONE = Recipe(members=1)
@@ -59,7 +58,7 @@ def outcomes(trials: Sequence[Trial], verdicts: dict[int, Verdict]) -> tuple[np.
     answers = []
     for n, trial in enumerate(trials):
         verdict = verdicts.get(n) if trial.is_routed else None
-        if verdict and verdict.confidence >= HOPELESS:
+        if verdict and verdict.is_worth_saying:
             answers.append((trial.is_right(verdict.case.mentions[verdict.best].value), verdict.confidence))
         else:
             answers.append((trial.is_right(trial.computed), trial.computed_confidence * (trial.computed is not None)))

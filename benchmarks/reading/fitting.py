@@ -25,11 +25,11 @@ class Example:
 @dataclass(frozen=True)
 class Recipe:
     members: int = 3
-    pretraining: int = 3  # passes over the examples
-    tuning: int = 10
+    pretraining: int = 2  # passes over the examples
+    tuning: int = 7
     rate: float = 0.01
-    decay: float = 0.003
-    pointwise: float = 0.05
+    decay: float = 0.01
+    pointwise: float = 0.1
     without: tuple[str, ...] = ()  # beginnings of the names of weights that stay zero, for ablations
 
 

@@ -14,7 +14,6 @@ from memexqa.answers.reading.question import roots
 from memexqa.answers.reading.relevance import Relevance
 from memexqa.answers.reading.weighing import Verdict, case_of, shipped
 
-HOPELESS = 0.08  # the confidence below which an answer is only noise
 UNSURE = 0.5
 _SOURCES = {
     "album": "the album",
@@ -38,7 +37,7 @@ def read(near: Relevance, computed: Finding, choices: Sequence[str], today: date
         return _chosen(verdict, choices, today)
     if case.mentions[verdict.best].origin == "computed":
         return replace(computed, confidence=verdict.confidence)
-    if verdict.confidence < HOPELESS:
+    if not verdict.is_worth_saying:
         return None
     value = case.mentions[verdict.best].value
     is_list = near.question.kind == "who" and isinstance(value, str)

@@ -8,6 +8,8 @@ from memexqa.search import plan
 from vqe.calibration import SURE
 
 _OPEN = ("read", "look", "what")
+# The network knows no order of events but "first" and "last".
+_ANCHORED = re.compile(r"(?i)\b(?:before|after|since|until|between)\b")
 _WHO_WAS_THERE = re.compile(
     r"\bwho(?: else)?(?:'s| (?:was|were|is|are|came|went|attended|joined|did (?:i|we)))\b(?! \w+ing)"
 )
@@ -21,7 +23,7 @@ def is_settled(asked: plan.Plan) -> bool:
 
 def words_may_answer(gathering: Gathering, computed: Finding) -> bool:
     asked, worded = gathering.asked, gathering.holding(*WORDED)
-    if not worded.any():
+    if not worded.any() or (asked.operation in ("when", "count") and _ANCHORED.search(gathering.question.text)):
         return False
     if asked.operation in ("when", "where") and asked.filter == plan.EVERYTHING:
         # The plan has made nothing of the question's words, yet a caption may hold them.
@@ -45,7 +47,7 @@ def _may_be_bettered(gathering: Gathering, computed: Finding) -> bool:
         return operation in _OPEN
     if operation == "who":
         return not _WHO_WAS_THERE.search(gathering.question.text.lower())
-    return operation == "where" or computed.confidence < SURE
+    return operation == "where"
 
 
 def pixels_may_answer(gathering: Gathering, so_far: Finding) -> bool:

@@ -21,6 +21,8 @@ from vqe.readers.text import Reading
 SHIPPED = Path(__file__).parent / "network.npz"
 CONTENDERS = 16  # the likeliest mentions, which lend each other support
 SPARE_WORDS = 4
+# The confidence below which an answer is only noise; and that for one whose event holds none of the question's words.
+HOPELESS, HOPELESS_UNLINKED = 0.08, 0.3
 
 Read = Callable[[str, str], Opinion]  # of a passage and a question
 
@@ -117,3 +119,9 @@ class Verdict:
     @property
     def confidence(self) -> float:
         return float(sigmoid(self.signs @ self.weights["confidence"]))
+
+    @property
+    def is_worth_saying(self) -> bool:
+        near = self.case.near
+        is_linked = not near.question.roots or near.event_cover[near.event_of[self.case.mentions[self.best].note]] > 0
+        return self.confidence >= (HOPELESS if is_linked else HOPELESS_UNLINKED)
