@@ -59,13 +59,15 @@ class Outcome:
 def answer(view: View, question: Question, context: Context | None = None) -> Outcome:
     if question.parts is not None:
         asked = read_parts(question.parts, view.names, view.today)
-        return _answered(view, question, Understood(asked, asked.filter), certainty=1)
+        return _answered(view, question, Understood(asked, asked.filter), question.text, certainty=1)
     sentence = parse_sentence(question.text, view.names, view.today)
     if noted := read_statement(sentence, view.names):
         kind: AnswerKind = "clarify" if noted.options else "noted"
         reply = Answer(question.text, kind, noted.value, noted.text, float(noted.value is not None), [], 0, 0)
         return Outcome(replace(reply, options=noted.options), change=noted.change)
-    return _answered(view, question, interpret(sentence, view.names, view.today, context), sentence.certainty)
+    # "And the first time?" tells a reader nothing of what is wanted.
+    in_full = context.question if context and context.is_resumed_by(sentence) else question.text
+    return _answered(view, question, interpret(sentence, view.names, view.today, context), in_full, sentence.certainty)
 
 
 def compute(found: Evidence) -> Finding:
@@ -77,7 +79,7 @@ def compute(found: Evidence) -> Finding:
     return OPERATIONS[asked.operation](found) if has_evidence else nothing(found)
 
 
-def _answered(view: View, question: Question, understood: Understood, certainty: float) -> Outcome:
+def _answered(view: View, question: Question, understood: Understood, in_full: str, certainty: float) -> Outcome:
     found = Evidence(view, understood.plan)
     remark = None
     if (kin := understood.unknown_kin) and not len(found.sure):
@@ -90,7 +92,7 @@ def _answered(view: View, question: Question, understood: Understood, certainty:
     if options and asked.operation != "show":
         text = f"Which {name} do you mean: {listed([option.label for option in options], last='or')}?"
         reply = Answer(question.text, "clarify", None, text, 0, [], 0, 0, chips=chips_of(asked), options=options)
-        return Outcome(reply, Context(asked, understood.subject, asked_back=True))
+        return Outcome(reply, Context(asked, understood.subject, asked_back=True, question=in_full))
 
     finding, trust = compute(found), min(certainty / WELL_UNDERSTOOD, 1)
     finding = replace(finding, confidence=finding.confidence * trust, text=understood.obstacle or finding.text)
@@ -99,12 +101,13 @@ def _answered(view: View, question: Question, understood: Understood, certainty:
     elif asked.operation != "unsupported":
         if question.on_evidence and asked.operation in ("read", "look"):
             question.on_evidence(_cited(found, finding.items[:MOST_EVIDENCE]))
-        finding = consider(view, question.text, asked, finding, question.choices, question.look)
+        finding = consider(view, in_full, asked, finding, question.choices, question.look)
         finding = replace(finding, confidence=finding.confidence * (WITHOUT_KIN if remark else 1))
     reply = replace(_reply(found, question.text, finding, remark), options=options)
     subject = understood.subject if asked is understood.plan else asked.filter
     span = finding.span or found.only_span(found.dated if finding.total > len(finding.items) else finding.items)
-    return Outcome(reply, None if asked.operation == "unsupported" else Context(asked, subject, span))
+    context = Context(asked, subject, span, question=in_full)
+    return Outcome(reply, None if asked.operation == "unsupported" else context)
 
 
 def _reply(found: Evidence, question: str, finding: Finding, remark: str | None) -> Answer:

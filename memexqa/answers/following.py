@@ -23,12 +23,17 @@ class Context(Struct, frozen=True):
     subject: Filter  # the plan's filter, less the dates that it took from an earlier answer
     span: tuple[date, date] | None = None  # of the one occasion that the answer was about
     asked_back: bool = False
+    question: str = ""  # the last that was put in full
+
+    def is_resumed_by(self, sentence: Sentence) -> bool:
+        """Whether it only amends that question, as "only with Maya" and the reply to a question back do."""
+        return sentence.labels["operation"] in (("same", "show") if self.asked_back else ("same",))
 
 
 def follow(context: Context, said: Plan, sentence: Sentence, anchored: bool) -> tuple[Plan, Filter]:
     """The plan and its subject. `said` is what the follow-up says by itself."""
     refers, relation = sentence.label("refers"), None if anchored else sentence.label("relation")
-    is_elliptic = sentence.labels["operation"] == "same" or (context.asked_back and said.operation == "show")
+    is_elliptic = context.is_resumed_by(sentence)
     if not (refers or is_elliptic):
         return said, said.filter
     asked = _in_the_same_form(context.plan, said) if is_elliptic else said
