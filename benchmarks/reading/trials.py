@@ -69,7 +69,8 @@ def run_trials(data: Path) -> Iterator[Trial]:
         with library_of(data, owner, work_folder()) as library:
             for question, truths in questions.items():
                 # Standing in for the readers shows what they are given, whatever makes the plan.
-                with patch.object(answering, "consider", partial(_note, noted := [])):
+                noted: list = []
+                with patch.object(answering, "consider", partial(_note, noted)):
                     reply = library.ask(question)
                 yield Trial(owner, question, truths, reply.value, reply.confidence, *(noted or [None, False, None]))
 
@@ -95,5 +96,5 @@ def _kept_reading(passage: str, question: str) -> Reading:
         answers, scores = zip(*reading.answers, strict=True)
         np.savez(path, answers=answers, scores=scores, opening=reading.opening.astype(np.float16))
     with np.load(path) as kept:
-        answers = zip(kept["answers"].tolist(), kept["scores"].tolist(), strict=True)
-        return Reading(list(answers), kept["opening"].astype(np.float32))
+        pairs = zip(kept["answers"].tolist(), kept["scores"].tolist(), strict=True)
+        return Reading(list(pairs), kept["opening"].astype(np.float32))

@@ -53,7 +53,7 @@ class PictureReader:
 
     def answer(self, look: Look) -> tuple[str, float]:
         """The likeliest words, and their log-probability."""
-        ends = [self._tokenizer.token_to_id(end) for end in _ENDS]
+        ends = [token for end in _ENDS if (token := self._tokenizer.token_to_id(end)) is not None]
         with self._lock:
             ((tokens, score),) = write(self._step, look.opening, look.memories, ends, branches=1)
         return self._tokenizer.decode(tokens).strip(), score

@@ -87,7 +87,7 @@ def _read(near: Relevance, answers: Sequence[str]) -> Iterator[Mention]:
         text = _trimmed(answer)
         if not (new := set(roots(text)) - set(roots(near.question.text))) or len(text.split()) > MOST_WORDS + 2:
             continue
-        shares = np.array([_share_held(new, near.notes[at]) for at in read])
+        shares = np.array([_share_held(new, near.notes[at]) for at in read.tolist()])
         if shares.max(initial=0) >= 0.5:
             at = int(max(read[shares == shares.max()], key=near.score.__getitem__))
             yield Mention(text, "reader", at, rank)

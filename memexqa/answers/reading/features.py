@@ -84,7 +84,7 @@ def arrays(near: Relevance, found: Sequence[Mention], opinion: Opinion) -> Array
         [_opinion(near, mention, opinion) for mention in found],
     )
     indexes = (np.zeros(len(near.events), int), near.event_of, np.array([mention.note for mention in found]))
-    return Arrays(*(np.array(part, np.float32) for part in parts), *indexes)
+    return Arrays(*[*(np.array(part, np.float32) for part in parts), *indexes])
 
 
 def _events(near: Relevance) -> np.ndarray:

@@ -34,7 +34,8 @@ class Gathering:
 
     def holding(self, *modalities: str) -> np.ndarray:
         """The items that have any words of these kinds."""
-        return self.view.snapshot.lengths[:, [MODALITIES.index(modality) for modality in modalities]].any(axis=1)
+        columns = [MODALITIES.index(modality) for modality in modalities]
+        return np.asarray(self.view.snapshot.lengths[:, columns].any(axis=1))
 
     @cached_property
     def allowed(self) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -22,7 +22,6 @@ from memexqa.search.executor import View
 from memexqa.search.sentence import read_sentence
 from vqe.bank import LOGIT_SCALE
 from vqe.calibration import SURE
-from vqe.models import Model
 from vqe.readers import picture_reader
 from vqe.readers.writing import log_softmax
 
@@ -105,13 +104,14 @@ def colour_opinions(view: View, question: Question, item: int) -> np.ndarray:
     told[-1] = np.logaddexp(told[-1], gray)
     # Each colour is judged by the region that suits it best, which is much surer than the whole picture.
     parts = read_vectors(view.connection, [item], view.model.id).parts(view.model.width)
-    cosines = (parts[0] @ _in_each_colour(view.model, thing).T).max(axis=0) if len(parts) else np.zeros(len(COLOURS))
+    texts = _in_each_colour(view.model.text_encoder().encode, thing)
+    cosines = (parts[0] @ texts.T).max(axis=0) if len(parts) else np.zeros(len(COLOURS))
     return np.stack([log_softmax(np.array(told)), LOGIT_SCALE * cosines])
 
 
 @lru_cache(maxsize=64)
-def _in_each_colour(model: Model, thing: str) -> np.ndarray:
-    return np.stack([model.text_encoder().encode(f"a {colour} {thing}") for colour in COLOURS])
+def _in_each_colour(encode: Callable[[str], np.ndarray], thing: str) -> np.ndarray:
+    return np.stack([encode(f"a {colour} {thing}") for colour in COLOURS])
 
 
 def _answers(view: View, question: Question, item: int, choices: Sequence[str]) -> dict[str | int, float]:

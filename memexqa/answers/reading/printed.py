@@ -45,8 +45,8 @@ def total(gathering: Gathering) -> Finding | None:
     """Of the latest receipt that fits. None leaves the question to the other readers."""
     view, printed = gathering.view, gathering.holding("print")
     # A shop's name may hold a town or a month, which the plan takes for a condition.
-    for within, text in ((printed & gathering.allowed, gathering.subject), (printed, gathering.question)):
-        shares = within * _share_printed(gathering, [word for word in text.topic if word not in _PAYING])
+    for within, named in ((printed & gathering.allowed, gathering.subject), (printed, gathering.question)):
+        shares = within * _share_printed(gathering, [word for word in named.topic if word not in _PAYING])
         ids = np.flatnonzero(shares >= max(LEAST_PRINTED, shares.max() - 0.1))
         latest_first = ids[np.lexsort((-view.snapshot.taken[ids], view.snapshot.guessed[ids]))]
         ordered = latest_first[::-1] if gathering.question.order < 0 else latest_first

@@ -90,7 +90,7 @@ class Question:
         asking = [part for part in re.split(r"(?<=[.?!]) ", self.text.lower()) if re.search(r"\b(?:wh|how)", part)]
         said = asking[-1] if asking else ""
         found = {kind: match.start() for kind, cue in _KINDS.items() if (match := re.search(cue, said))}
-        first = min(found, key=found.__getitem__, default="what")
+        first: Kind = min(found, key=found.__getitem__) if found else "what"
         return "name" if first == "what" and "name" in found else first
 
     @cached_property

@@ -75,7 +75,7 @@ def _finding(verdict: Verdict, at: int, value: str | int | date | list[str], con
 def _unmentioned(near: Relevance) -> list[str]:
     """The question's words that no evidence holds, apart from the one for what is wanted."""
     question = near.question
-    absent = {root for root, held in zip(question.roots, near.held_by_event.any(axis=0), strict=True) if not held}
+    absent = {root for root, held in zip(question.roots, near.held_by_event.sum(axis=0), strict=True) if not held}
     return [word for word in dict.fromkeys(question.topic) if absent & set(roots(word)) and word != question.focus]
 
 

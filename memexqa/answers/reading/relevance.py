@@ -106,12 +106,14 @@ class Relevance:
     def needs_reader(self) -> bool:
         """Dates and counts come from fields, and a colour cannot be read where none is written."""
         if self.question.kind == "colour":
-            return any(names_a_colour(self.notes[at].text) for at in np.flatnonzero(self.cover))
+            return any(names_a_colour(self.notes[at].text) for at in np.flatnonzero(self.cover).tolist())
         return self.question.kind not in ("when", "times", "number")
 
     def passage(self) -> str:
         """The nearest event first, and its notes in their own order."""
-        order = sorted(np.flatnonzero(self.read), key=lambda at: -round(self.event_score[self.event_of[at]], 4))
+        order = sorted(
+            np.flatnonzero(self.read).tolist(), key=lambda at: -round(self.event_score[self.event_of[at]], 4)
+        )
         return " ".join(_line(self.notes[at]) for at in order)
 
     def best_note(self, event: int) -> int:

@@ -28,7 +28,8 @@ def read_total(page: str) -> Total | None:
     """Rows vote for amounts: a total's label, a card's charge, and the cash less the change."""
     votes: dict[int, float] = defaultdict(float)
     spelled: dict[int, str] = {}
-    rows, tendered, labelled = page.splitlines(), None, []
+    labelled: list[int] = []
+    rows, tendered = page.splitlines(), None
     for row, following in zip(rows, [*rows[1:], ""], strict=False):
         label = _label(row)
         if _TAX_TABLE.search(label) and labelled:
