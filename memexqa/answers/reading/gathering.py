@@ -19,7 +19,8 @@ from memexqa.search import plan
 from memexqa.search.executor import View
 from memexqa.search.plan import Plan
 
-WORDED = ("caption", "tag", "album", "print", "speech")
+OWN_WORDS = ("caption", "tag", "album")
+WORDED = (*OWN_WORDS, "print", "speech")
 MOST_ITEMS, MOST_DAYS = 96, 12
 MOST_NOTES = 240  # each costs a pass of the sentence model
 
@@ -54,12 +55,12 @@ class Gathering:
     def found(self) -> Evidence:
         return Evidence(self.view, self.asked)
 
-    def mentions(self, text: Question) -> np.ndarray:
+    def mentions(self, text: Question, modalities: tuple[str, ...] = WORDED) -> np.ndarray:
         """How much of `text` an item's words hold, with rare words counting most."""
         snapshot = self.view.snapshot
         score = np.zeros(len(snapshot.visible), np.float32)
         for word in dict.fromkeys(text.topic):
-            found = [snapshot.postings(modality, term)[0] for term in spellings(word) for modality in WORDED]
+            found = [snapshot.postings(modality, term)[0] for term in spellings(word) for modality in modalities]
             ids = np.unique(np.concatenate(found))
             score[ids] += np.log(1 + snapshot.count / max(len(ids), 1))
         return score

@@ -3,7 +3,7 @@
 import re
 
 from memexqa.answers.operations import Finding
-from memexqa.answers.reading.gathering import WORDED, Gathering
+from memexqa.answers.reading.gathering import OWN_WORDS, WORDED, Gathering
 from memexqa.search import plan
 from vqe.calibration import SURE
 
@@ -27,7 +27,7 @@ def words_may_answer(gathering: Gathering, computed: Finding) -> bool:
         return False
     if asked.operation in ("when", "where") and asked.filter == plan.EVERYTHING:
         # The plan has made nothing of the question's words, yet a caption may hold them.
-        return bool(gathering.mentions(gathering.question)[worded].any())
+        return bool(gathering.mentions(gathering.question, OWN_WORDS)[worded].any())
     if computed.value and not _may_be_bettered(gathering, computed):
         return False
     if asked.operation in ("when", "count") and gathering.question.kind != "number" and not plan.ranks(asked.filter):
@@ -37,7 +37,9 @@ def words_may_answer(gathering: Gathering, computed: Finding) -> bool:
         return bool((worded & gathering.holding("caption", "speech")).any())
     if asked.operation in _OPEN or not gathering.subject.topic:
         return bool(worded.any())
-    return bool(gathering.mentions(gathering.subject)[worded].any())
+    # Talk of a thing, or its name on a sign, does not show when, where or how often it was seen.
+    modalities = WORDED if asked.operation == "who" else OWN_WORDS
+    return bool(gathering.mentions(gathering.subject, modalities)[worded].any())
 
 
 def _may_be_bettered(gathering: Gathering, computed: Finding) -> bool:
