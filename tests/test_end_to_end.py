@@ -15,6 +15,7 @@ import pytest
 
 from memexqa.sample import make_sample
 from tests.conftest import ROOT
+from vqe import sentences
 from vqe.siglip.checkpoint import checkpoint
 
 # Runs in every Python process that a command starts. It notes each use of the network, and refuses it.
@@ -33,7 +34,7 @@ sys.addaudithook(tap)
 @pytest.fixture
 def attempts(tmp_path, monkeypatch):
     """The file in which the commands' attempts to connect are noted."""
-    checkpoint()
+    checkpoint(), sentences.PUBLISHED.folder()
     (tmp_path / "tap").mkdir()
     (tmp_path / "tap" / "sitecustomize.py").write_text(WIRETAP)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "tap"))
@@ -95,3 +96,10 @@ print(memexqa.__file__, library.search("cat").total, server.create_app(library).
     source, *results = subprocess.check_output([python, "-c", job], cwd=tmp_path, env=environment, text=True).split()
     assert Path(source).is_relative_to(site) and results == ["1", "200"]
     assert not (site / "alembic").exists()
+
+
+def test_download_names_each_model_that_it_cannot_fetch(command, attempts, tmp_path, monkeypatch):
+    monkeypatch.setenv("MEMEXQA_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    done = command("download", check=False)
+    assert done.stderr.count("could not be downloaded") == 8 and done.returncode == 1

@@ -9,8 +9,11 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
+from sqlalchemy import delete
+
 from memexqa.catalog.changes import start_new_history
 from memexqa.catalog.database import Database, storage_errors
+from memexqa.catalog.schema import tokens
 from memexqa.catalog.store import CATALOG, MARKER, Store, prepare
 from memexqa.catalog.upgrade import stored_format
 from memexqa.errors import BadInput, Unavailable
@@ -46,6 +49,7 @@ def restore(source: Path, library: Path) -> Path | None:
     _refuse_if_open(library / CATALOG)
     with storage_errors(library), tempfile.TemporaryDirectory(prefix=".", dir=library) as scratch:
         _unpack(source, Path(scratch))
+        _keep_signed_out(library / CATALOG, Path(scratch, CATALOG))
         aside = None
         if present := [name for name in PARTS if (library / name).exists()]:
             aside = Path(tempfile.mkdtemp(prefix=time.strftime("before-restore-%Y%m%d-%H%M%S-"), dir=library))
@@ -56,6 +60,17 @@ def restore(source: Path, library: Path) -> Path | None:
             if Path(scratch, name).exists():
                 Path(scratch, name).rename(library / name)
     return aside
+
+
+def _keep_signed_out(present: Path, restored: Path) -> None:
+    """A device that was signed out after the backup, such as a lost phone, must not get back in."""
+    try:
+        with closing(sqlite3.connect(f"{present.as_uri()}?mode=rw", uri=True)) as connection:
+            valid = [digest for (digest,) in connection.execute("SELECT digest FROM tokens")]
+    except sqlite3.DatabaseError:  # missing or damaged, so the backup is all that is known
+        return
+    with closing(Database(restored)) as database, database.writing() as connection:
+        connection.execute(delete(tokens).where(tokens.c.digest.not_in(valid)))
 
 
 def _refuse_if_open(catalog: Path) -> None:

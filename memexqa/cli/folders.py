@@ -1,14 +1,9 @@
 """Commands that bring folders into a library, and take them out."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from memexqa.cli.common import json_option, library_option, open_library, say, show_item, to_json
 from memexqa.cli.progress import progress_bar
-
-if TYPE_CHECKING:
-    pass
 
 SKIPPED_PRINTED = 10
 STEP_NAMES = {"shots": "Video shots", "faces": "Faces", "print": "Printed text", "soundtrack": "Speech and sounds"}
@@ -72,9 +67,8 @@ def status(as_json: bool) -> None:
         say(f"Indexing stopped: {found.problem}")
     for step in found.second_pass:
         failed = f", {step.failed:,} unreadable" if step.failed else ""
-        say(
-            f"{STEP_NAMES[step.step]}: {step.done:,} done, {step.waiting:,} waiting{failed}. {step.problem or ''}".strip()
-        )
+        problem = f" {step.problem}" if step.problem else ""
+        say(f"{STEP_NAMES[step.step]}: {step.done:,} done, {step.waiting:,} waiting{failed}.{problem}")
     for folder in found.folders:
         say(f"Folder: {folder.path}{'' if folder.online else ' (offline)'}")
     for skipped in found.skipped:

@@ -51,4 +51,22 @@ def export(file: str) -> None:
         raise BadInput(f"Cannot write {file}: {error.strerror}.") from error
 
 
-COMMANDS = (backup, restore, export)
+@click.command()
+def download() -> None:
+    """Download every model now, so that all of MemexQA works offline. Each is otherwise fetched when first needed."""
+    from memexqa.downloads import downloads
+    from vqe.models import ModelUnavailable
+
+    missing = 0
+    for model in downloads():
+        try:
+            model.fetch()
+            say(f"Ready: the {model.published.role} {model.published.repository}")
+        except ModelUnavailable as error:
+            say(str(error), err=True)
+            missing += 1
+    if missing:
+        raise click.ClickException(f"Models that are still missing: {missing}.")
+
+
+COMMANDS = (backup, restore, export, download)

@@ -7,8 +7,10 @@ from sqlalchemy import Connection, delete, insert, select
 
 from memexqa.catalog import work
 from memexqa.catalog.columns import at_or_under, lies_in
+from memexqa.catalog.errands import State
 from memexqa.catalog.listing import item_holding
 from memexqa.catalog.schema import FileState, contents, directories, files, folders
+from memexqa.catalog.schema.second_pass import errands
 from memexqa.catalog.store import Store
 from memexqa.errors import BadInput, NotFound
 from memexqa.indexing.assembly import assemble_some
@@ -138,4 +140,7 @@ def read_skipped(connection: Connection) -> list[Skipped]:
     unread = connection.execute(select(*directories.c["path", "problem"]).where(directories.c.problem.is_not(None)))
     failed = connection.execute(PLACED.where(files.c.state.in_(FAILED), files.c.problem.is_not(None)))
     skipped = [*map(tuple, unread), *((path_of(row), row.problem) for row in failed)]
+    given_up = PLACED.add_columns(errands.c.step, errands.c.problem.label("fault"))
+    given_up = given_up.where(errands.c.hash == files.c.hash, errands.c.state == State.FAILED)
+    skipped += [(path_of(row), f"Listed, without its {row.step}: {row.fault}") for row in connection.execute(given_up)]
     return [Skipped(path, reason) for path, reason in sorted(skipped)]

@@ -1,7 +1,7 @@
 """`Library`, the Python API. The command line and the server are fronts to it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from typing import Any, Self
@@ -33,8 +33,8 @@ from memexqa.locations import SAMPLE_MARK, default_library
 from memexqa.replies import Changes, Home, Item, Lesson, Pass, Status
 from memexqa.search.examples import read_examples
 from memexqa.search.learned import with_lessons
-from vqe import dictionary
-from vqe.models import Model, default_model
+from vqe import dictionary, sentences
+from vqe.models import Model, ModelUnavailable, default_model
 
 
 class Library(Searching, Asking, Files, Following):
@@ -89,6 +89,9 @@ class Library(Searching, Asking, Files, Following):
             places.prepare()  # else the first search would wait for these two
             dictionary.prepare()
             supervisor.finish(self._core.store, self._core.model, quick, second_progress)
+            if not quick:
+                with suppress(ModelUnavailable):  # every question needs it, and will say so
+                    sentences.PUBLISHED.folder()
 
     def remove(self, path: StrPath) -> None:
         """Forgets a folder, and touches no file in it."""

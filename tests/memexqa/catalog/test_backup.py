@@ -57,7 +57,11 @@ def test_restore_sets_the_library_aside_and_brings_back_all_that_the_owner_gave(
 
     assert backup.stat().st_mode & 0o077 == 0
     with Library(library.path) as restored:
-        assert (list(restored.items()), restored.homes(), restored.access.device(token)) == ([sent], homes, "phone")
+        assert (list(restored.items()), restored.homes(), restored.access.device(token).name) == (
+            [sent],
+            homes,
+            "phone",
+        )
         assert (found(restored, "red"), found(restored, "blue")) == (["red.jpg"], [])
         assert restored.thumbnail(sent.id)
     (aside,) = library.path.glob("before-restore-*")
@@ -142,3 +146,13 @@ def test_a_cursor_from_before_a_restore_is_refused_rather_than_missing_changes(l
         restored.add(photos)
         assert [len(feed.changes) for feed in (first, restored.changes(first.cursor))] == [1, 1]
         assert restored.search("photos").total == 2
+
+
+def test_a_device_signed_out_since_the_backup_stays_signed_out(library, tmp_path):
+    kept, lost = library.access.new_token("laptop"), library.access.new_token("lost phone")
+    library.backup(tmp_path / "backup.zip")
+    library.access.revoke("lost phone")
+    library.close()
+    Library.restore(tmp_path / "backup.zip", library.path)
+    with Library(library.path) as restored:
+        assert (restored.access.device(kept).name, restored.access.device(lost)) == ("laptop", None)

@@ -71,7 +71,7 @@ def test_a_library_of_each_format_opens_whole(stand_in, tmp_path, version):
                 assert len(connection.execute(select(metadata.tables[name])).all()) >= len(before[name])
 
         library.add()  # its folder is missing, like a drive that is unplugged
-        assert (library.status().items, len(library.hidden())) == (4, 1)
+        assert (library.status().items, len(library.hidden())) == (4 if version == "0001" else 5, 1)
         for query in ("red", "mine", "Maya in Porto in 2019", "album:Portugal", "été", "Biscuit"):
             assert found(library, query) == ["red.jpg"], query
         assert [device.name for device in library.access.devices()] == ["phone"]

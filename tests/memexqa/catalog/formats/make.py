@@ -6,6 +6,7 @@ FOLDER must be empty, and its path ends up in both files, so choose one that nob
 """
 
 import json
+import os
 import shutil
 import sqlite3
 import sys
@@ -15,13 +16,19 @@ from pathlib import Path
 
 from sqlalchemy import insert
 
+from ingest.record import Passage
 from memexqa import Library
 from memexqa.catalog import work
+from memexqa.catalog.learned_queries import save_imported
+from memexqa.catalog.passages import save_passages
 from memexqa.catalog.schema import Stage, refinements
+from memexqa.catalog.schema.searches import tuned_networks
 from memexqa.catalog.upgrade import known_formats
+from tests.face_stand_in import faces_of
 from tests.makers import photo, raw, video, xmp
 from tests.memexqa.indexing.scenes import plain, takeout_sidecar
 from tests.stand_in import Colours
+from vqe.queries.mining import Pair
 
 
 def fill(library, photos):
@@ -29,6 +36,7 @@ def fill(library, photos):
     dng = raw(photos / "stray.dng", picture=plain("red"))
     blue = photo(photos / "blue.jpg", picture=plain("blue"), taken="2021-01-02T10:00:00")
     green = photo(photos / "green.jpg", picture=plain("green"), taken="2022-01-02T10:00:00")
+    portrait = photo(photos / "face.jpg", picture=faces_of(200), taken="2022-03-04T10:00:00", people=["Ben"])
     video(photos / "clip.mp4", picture=plain("white"))
     red.with_suffix(".xmp").write_bytes(xmp(title="Tram", tags=["été"]))
     takeout_sidecar(red.with_name("red.jpg.json"), favorited=True)
@@ -47,18 +55,28 @@ def fill(library, photos):
     library.reject("Biscuit", library.item_at(blue).id)
     library.ask("When did I last see Maya?", conversation=library.start_conversation())
     library.access.new_token("phone")
+    library.remember("Maya", "sister")
+    library.albums.create("Best", [library.item_at(red).id])
+    library.search_log.click("the cabin", library.item_at(red).id)
+    library.search_log.click("the cabin", library.item_at(blue).id)
+    library.people.name("Ben", "Benjamin")
+    library.people.name_faces([library.people.in_item(library.item_at(portrait).id)[0].id], "Benjamin")
 
     # Left as by an indexer that was stopped. A real refinement would take hundreds of photos.
     library.add(photos, wait=False)
     with library._core.database.writing() as connection:
-        work.enqueue(connection, Stage.ASSEMBLE, {library._listing(library.item_at(red).id).hash: 0})
+        work.enqueue(connection, Stage.ASSEMBLE, {library.checksum(library.item_at(red).id): 0})
         vector = Colours().text_encoder().encode("yellow").astype("<f4").tobytes()
         connection.execute(insert(refinements).values(concept="banana", bank="colours", vector=vector))
+        save_passages(connection, library.checksum(library.item_at(blue).id), [Passage("print", "Total\t4.50")])
+        save_imported(connection, [Pair("orchard", {"apple": 1.0})])
+        connection.execute(insert(tuned_networks).values(base="an older network", weights=b"\0"))
 
 
 if __name__ == "__main__":
     folder, out = Path(sys.argv[1]), Path(__file__).with_name(known_formats()[-1])
-    with Library(folder / "library", model=Colours()) as library:
+    os.environ |= {"MEMEXQA_FACE_MODEL": "tests.face_stand_in:Patches"}
+    with Library(folder / "library", model=Colours(hints={"faces"})) as library:
         fill(library, folder / "photos")
         records = (json.dumps(record, default=str) for record in library.export())
         out.with_suffix(".jsonl").write_text("".join(f"{line}\n" for line in records), "utf-8")

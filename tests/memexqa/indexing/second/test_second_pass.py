@@ -17,7 +17,7 @@ from memexqa.indexing.second.step import Found
 from memexqa.indexing.second.supervisor import CRASHES, WORKING, Supervisor
 from memexqa.indexing.second.worker import Worker
 from tests.makers import RECEIPT, photo, picture, printed, video
-from tests.memexqa.indexing.scenes import found, plain
+from tests.memexqa.indexing.scenes import found, plain, skipped
 from tests.stand_in import Colours, Crashing, Missing
 
 
@@ -79,6 +79,7 @@ def test_a_file_that_kills_the_worker_is_given_up_and_costs_no_other(stand_in, p
             library.add(photos, quick=True)
         assert progress(library)["shots"] == (1, 0, 1)
         assert found(library, "green") == ["fine.mp4"]
+        assert skipped(library) == {"fatal.mp4": "Listed, without its shots: The reader crashed on this file."}
 
 
 def test_a_long_video_resumes_where_it_was_stopped(stand_in, photos, tmp_path, monkeypatch):
