@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, select
 
 from memexqa.catalog.database import rows_in
 from memexqa.catalog.key_frames import read_key_frames
@@ -53,15 +54,21 @@ def read_vectors(
     return StoredVectors(*map(list, zip(*rows, strict=True))) if rows else StoredVectors([], [], [], [])
 
 
-def _read(connection: Connection, item_ids: list[int], model: str) -> Recent:
+@cache
+def _query(model: str) -> Select:
+    """Built once, as a search may run it twenty times."""
     query = select(*listings.c["item_id", "kind"], _WHOLES.c.vectors, _REGIONS.c.vectors, detections.c.background)
-    query = query.select_from(
+    return query.select_from(
         listings.join(_WHOLES, has_part(_WHOLES, WHOLE, model))
         .join(_REGIONS, has_part(_REGIONS, REGIONS, model))
         .join(detections, CONCEPTS)
     )
-    rows = rows_in(connection, query, listings.c.item_id, item_ids)
+
+
+def _read(connection: Connection, item_ids: list[int], model: str) -> Recent:
+    rows = rows_in(connection, _query(model), listings.c.item_id, item_ids)
     read = {row[0]: [tuple(row[2:])] for row in rows}
-    for item_id, frames in read_key_frames(connection, [row[0] for row in rows if row[1] == "video"], model).items():
+    videos = [row[0] for row in rows if row[1] == "video"]
+    for item_id, frames in read_key_frames(connection, videos, model).items() if videos else ():
         read[item_id] += [(frame.whole, frame.regions, frame.background) for frame in frames]
     return read

@@ -8,7 +8,7 @@ import faiss
 import numpy as np
 from sqlalchemy import Connection
 
-from memexqa.catalog.changes import latest_change
+from memexqa.catalog.changes import changed_since, latest_change
 from memexqa.catalog.store import Store
 from memexqa.catalog.vectors import Recent
 from memexqa.errors import Unavailable
@@ -93,5 +93,9 @@ class Indexes:
                 self._chain = chain
                 if watermark(chain) < latest:
                     chain = [*chain, Segment.build(connection, self._model, watermark(chain), latest)]
-                self._snapshot = Snapshot(chain)
+                before, self._snapshot = self._snapshot, Snapshot(chain)
+                if before.recent_vectors and before.sequence < latest:  # so that indexing does not keep searches cold
+                    changed = changed_since(connection, before.sequence)
+                    recent = before.recent_vectors.copy()
+                    self._snapshot.recent_vectors = {item: recent[item] for item in recent.keys() - changed}
             return self._snapshot

@@ -5,8 +5,11 @@ import shutil
 import pytest
 
 from memexqa import Library
+from memexqa.catalog.listing import find_listing
 from memexqa.indexing.derived import shelf
 from tests.album import shot
+from tests.makers import photo
+from tests.memexqa.indexing.scenes import found, plain
 
 
 def fill(library, photos, count=6):
@@ -76,3 +79,15 @@ def test_segments_stay_few_and_small_and_agree_with_the_catalog(library, photos,
         library.add(photos)
         assert sorted(result.path for result in library.search("apple", limit=99).results) == sorted(map(str, paths))
     assert 2 < len(list((library.path / "index").iterdir())) < 14
+
+
+def test_vectors_kept_in_memory_outlast_other_changes_but_not_their_own(library, photos):
+    kept = photo(photos / "kept.jpg", picture=plain("blue"), taken="2019-01-01T10:00:00")
+    photo(photos / "edited.jpg", picture=plain("red"))
+    library.add(photos)
+    assert found(library, "red") == ["edited.jpg"]
+    photo(photos / "edited.jpg", picture=plain("green"))
+    library.add(photos)
+    with library._core.view() as view:
+        assert list(view.snapshot.recent_vectors) == [find_listing(view.connection, library.item_at(kept).id).item_id]
+    assert (found(library, "red"), found(library, "green")) == ([], ["edited.jpg"])
