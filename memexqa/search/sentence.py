@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 
+from memexqa.errors import BadInput
 from memexqa.search import linking, plan, wording
 from memexqa.search.combining import combine
 from memexqa.search.linking import Mention
@@ -18,8 +19,10 @@ from vqe.vocabulary import read_vocabulary
 from vqe.words import word_set, words
 
 DESCRIPTIVE_WORDS = 4  # with this many words of content, a search describes one picture
+MOST_JOINED = 32  # things, each of which is a search of its own
 
 _PREPOSITIONS = word_set("in at on near during")
+_DENIALS = wording.NEGATIONS - {"outside"}
 _CONNECTIVE = re.compile(r"\s+(and|or|with)\s+(?:(?:an?|the|any)\s+)?", re.IGNORECASE)
 
 
@@ -78,6 +81,8 @@ def _joined(text: str) -> Filter:
     vocabulary, parts = read_vocabulary(), _CONNECTIVE.split(text)
     if vocabulary.find(text) is not None or any(vocabulary.find(part) is None for part in parts[::2]):
         return Content(text)
+    if (count := len(parts[::2])) > MOST_JOINED:
+        raise BadInput(f"A search can join at most {MOST_JOINED} things; this one names {count}.")
     joined: Filter = Content(parts[0])
     for connective, part in zip(map(str.lower, parts[1::2]), map(Content, parts[2::2]), strict=True):
         joined = (any_of if connective == "or" else all_of)([joined, part])
@@ -96,11 +101,20 @@ def kinds_of(tokens: Tokens, descriptive: bool) -> Iterator[Filter]:
         ):
             continue
         if token.word in wording.VIDEO_WORDS and read_vocabulary().find(f"{before} {token.word}") is None:
-            found[plan.EVERYTHING if free & wording.STILL_WORDS else plan.OfKind("video")].append(at)
+            kind: Filter = plan.OfKind("video")
         elif token.word in wording.FAVOURITE_WORDS and (not after or wording.is_function_word(after)):
-            found[plan.Favourite()].append(at)
+            kind = plan.Favourite()
         elif token.word == "home" and before in ("at", "from"):
-            found[plan.AtHome() if before == "at" else plan.Away()].append(at)
+            kind = plan.AtHome() if before == "at" else plan.Away()
+        else:
+            continue
+        start = at - (token.word == "home") - (kind == plan.Away() and tokens.word_at(at - 2) == "away")
+        denial = tokens[start - 1] if tokens.word_at(start - 1) in _DENIALS else None
+        if denial and not denial.claimed and tokens.text[denial.end].isspace():  # "No, videos" asks for them
+            found[plan.Not(kind)] += range(start - 1 - (tokens.word_at(start - 2) == "but"), at + 1)
+        else:
+            is_both = isinstance(kind, plan.OfKind) and free & wording.STILL_WORDS
+            found[plan.EVERYTHING if is_both else kind] += range(start, at + 1)
     for condition, places in found.items():
         for at in places:
             tokens.claim(at, at + 1)
