@@ -27,6 +27,8 @@ KEY = "S16"  # longer words are told apart by their first letters
 ESTABLISHED = 3.0  # a word this frequent is real even if the dictionary lacks it, like "selfie" or "colour"
 COMMON = 3.7  # what a typo may stand for, unless it names a concept
 SLIP = 1.7  # how much rarer than its word a misspelling is, at least
+# A short string that English texts do use, like "Tigger" or "Catan", is mostly a name, unless its word is far commoner.
+SHORT, IN_USE, SHORT_SLIP, SHORT_CONCEPT_SLIP = 6, 1.8, 3.0, 2.55
 CONCEPT_LEAD = 2.0  # a search is likelier to mean a thing that can be seen
 SHORTEST, SHORTEST_OF_ANY_WORD, LONG, LONGEST = 4, 5, 8, 24  # letters of a typo
 
@@ -56,6 +58,9 @@ def likeliest_spelling(word: str, vocabulary: Vocabulary) -> str | None:
     """The English word that is one slip away from `word`, not counting doubled letters and spellings of one sound."""
     if not (word.isascii() and word.isalpha() and SHORTEST - 1 <= len(word) <= LONGEST):
         return None
+    for parted in (f"{word[:at]} {word[at:]}" for at in range(SHORTEST - 1, len(word) - SHORTEST + 2)):
+        if vocabulary.find(parted) is not None:  # "icecream"
+            return parted
     # Too many words lie one letter from a very short one, so there only two swapped letters count.
     near = set(_slips(word) if len(word) >= SHORTEST else _swaps(word))
     if len(word) >= SHORTEST_OF_ANY_WORD:
@@ -64,11 +69,14 @@ def likeliest_spelling(word: str, vocabulary: Vocabulary) -> str | None:
     alike = (name for name in vocabulary.numbers if len(name) == len(word) >= LONG and name[0] == word[0])
     far = {name for name in alike if _drops(name) & _drops(word)}
     candidates, typed = sorted((near | far) - {word}), usage_of(word).english
+    may_be_name = len(word) <= SHORT and typed >= IN_USE
+    least, least_of_concept = (typed + SHORT_SLIP, typed + SHORT_CONCEPT_SLIP) if may_be_name else (typed + SLIP, 0)
     scores = {}
     for candidate, usage in zip(candidates, map(Usage._make, _usages(candidates).tolist()), strict=True):
         if usage.is_english and vocabulary.find(candidate) is not None:
-            scores[candidate] = usage.english + CONCEPT_LEAD - SLIP * (candidate not in near)
-        elif usage.listed and usage.english >= max(COMMON, typed + SLIP) and len(word) >= SHORTEST_OF_ANY_WORD:
+            if usage.english >= least_of_concept:
+                scores[candidate] = usage.english + CONCEPT_LEAD - SLIP * (candidate not in near)
+        elif usage.listed and usage.english >= max(COMMON, least) and len(word) >= SHORTEST_OF_ANY_WORD:
             scores[candidate] = usage.english
     # Few people miss a word's first letter, and many drop, double or swap others.
     return max(scores, key=lambda c: scores[c] + (c[0] == word[0]) + (set(c) >= set(word)), default=None)
@@ -102,6 +110,7 @@ def _sounding_alike(word: str) -> Iterator[str]:
         ("k", "c"),
         ("i", "y"),
         ("y", "i"),
+        ("ent", "ant"),
     ):
         for found in re.finditer(pattern, word):
             yield word[: found.start()] + found.expand(other) + word[found.end() :]

@@ -37,10 +37,10 @@ class Meaning:
 
     @cached_property
     def text(self) -> str:
-        """A translated concept goes by its English name."""
+        """A translated concept goes by its English name, and a place by its full one."""
         vocabulary, spelled = self.model.bank().vocabulary, self.spelled
         is_translated = spelled.concept is not None and vocabulary.find(spelled.text) is None
-        return vocabulary.names[spelled.concept or 0] if is_translated else spelled.text
+        return vocabulary.names[spelled.concept or 0] if is_translated else spelled.place or spelled.text
 
     @cached_property
     def length(self) -> int:
@@ -75,7 +75,7 @@ class Meaning:
     def concepts(self) -> Expansion:
         """None for a taught name: Daisy the dog is no flower."""
         if self.learned.taught:
-            return Expansion((), (), (), self.text)
+            return Expansion((), ())
         return concepts_for(self.connection, self.model, self.text)
 
     @property

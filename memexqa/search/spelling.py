@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ingest import places
 from memexqa.indexing.derived.snapshot import Snapshot
 from memexqa.indexing.derived.terms import MODALITIES
 from vqe.bank import Bank
@@ -16,6 +17,8 @@ from vqe.words import STOP_WORDS, fold, stem, words
 
 SAME_MEANING = 0.6  # the centred cosine from which a word is a translation of a concept's name; names stay below it
 MOST_TYPOS = 4  # with more, it is no English
+KNOWN_PLACE = 100_000  # inhabitants; a village may be named like any word
+LONGEST_INITIALS = 3
 
 _WORD = re.compile(r"\w(?:\w|[\u0300-\u036f]|['’](?=\w))*")
 
@@ -25,6 +28,7 @@ class Spelled:
     text: str
     concept: int | None  # that the whole text names, in any language
     corrected: dict[str, str] = field(default_factory=dict)
+    place: str | None = None  # the full name, if the whole text is its initials
 
 
 def respell(model: Model, snapshot: Snapshot, text: str) -> Spelled:
@@ -33,6 +37,8 @@ def respell(model: Model, snapshot: Snapshot, text: str) -> Spelled:
     if (concept := vocabulary.find(text)) is not None:
         return Spelled(text, concept)
     said = _WORD.findall(text)
+    if len(said) == 1 and (place := _place(said[0])):
+        return Spelled(text, None, place=place if len(said[0]) <= LONGEST_INITIALS else None)
     strange = {word: fold(word) for word in said if word.isalpha() and not _is_english(fold(word), vocabulary)}
     # Capitals mark names only among words without them.
     names = {word for word in said[1:] if not word.islower()} if any(map(str.islower, said)) else set()
@@ -48,6 +54,14 @@ def respell(model: Model, snapshot: Snapshot, text: str) -> Spelled:
     if concept is None and len(said) == 1 and not corrected and usage_of(fold(said[0])).is_foreign:
         concept = _translated(model, text)
     return Spelled(text, concept, corrected)
+
+
+def _place(word: str) -> str | None:
+    """The well-known place that `word` names. "Agra" is not to be translated as the Taj Mahal."""
+    usage = usage_of(fold(word))
+    is_initials = len(word) <= LONGEST_INITIALS and (word.isupper() or not usage.listed)
+    found = places.find(word) if is_initials or (usage.is_foreign and len(word) > LONGEST_INITIALS) else ()
+    return next((place.name for place in found if place.population >= KNOWN_PLACE), None)
 
 
 def _is_english(word: str, vocabulary: Vocabulary) -> bool:
@@ -96,7 +110,8 @@ def _singular(text: str, vocabulary: Vocabulary) -> str:
     for singular in (re.sub("ies$", "y", last), re.sub("es$", "", last), re.sub("s$", "", last)):
         if singular != last and stem(singular) == stem(last) and last not in vocabulary.numbers:
             usage = usage_of(singular)
-            if singular in vocabulary.numbers or usage_of(last).english < usage.english < COMMON:
+            is_commoner = usage.is_english and usage_of(last).english < usage.english < COMMON
+            if singular in vocabulary.numbers or is_commoner:
                 return " ".join([*before, singular])
     return text
 

@@ -18,5 +18,3 @@ class Concept(NamedTuple):
 class Expansion:
     named: tuple[Concept, ...]  # by the three matchers
     learned: tuple[Concept, ...]  # by the network
-    negated: tuple[Concept, ...]
-    wanted: str  # the query less its negated phrases

@@ -35,8 +35,7 @@ def expand(model: Model, text: str, network: Network | None = None) -> Expansion
     bank = model.bank()
     numbers, reading = bank.vocabulary.numbers, read_phrases(text, bank.vocabulary)
     # Only exact matches are negated: to expand "no dogs" would remove the cats.
-    negated = tuple(match(bank, reading.denied))
-    barred = {concept.number for concept in negated}
+    barred = {phrase.concept for phrase in reading.denied}
     said = " ".join(phrase.words for phrase in reading.phrases)
     learned = (
         Concept(numbers[name], name, weight, "embedding", said)
@@ -46,8 +45,6 @@ def expand(model: Model, text: str, network: Network | None = None) -> Expansion
     return Expansion(
         named=tuple(concept for concept in match(bank, reading.phrases) if concept.number not in barred),
         learned=tuple(concept for concept in learned if concept.number not in barred),
-        negated=negated,
-        wanted=reading.wanted,
     )
 
 

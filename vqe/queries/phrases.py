@@ -1,4 +1,7 @@
-"""Splits a query into the concepts that it names, its other words, and what it denies."""
+"""Splits a query into the concepts that it names, its other words, and what it denies.
+
+This keeps what a description denies ("a man with no hat") out of its concepts. It removes no photo from a search.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,7 +24,6 @@ class Phrase(NamedTuple):
 class Reading(NamedTuple):
     phrases: list[Phrase]  # that are wanted, without fillers
     denied: list[Phrase]
-    wanted: str
 
 
 def read_phrases(text: str, vocabulary: Vocabulary) -> Reading:
@@ -33,11 +35,8 @@ def read_phrases(text: str, vocabulary: Vocabulary) -> Reading:
         end = _noun_phrase(phrases, at + 1, denied) if phrases[at].words in DENIALS else at + 1
         if end == at + 1:
             kept.append(phrases[at])
-        elif kept and kept[-1].words in ("but", "with", "and"):
-            kept.pop()
         at = end
-    wanted = " ".join(phrase.words for phrase in kept) if 0 < len(kept) < len(phrases) else text
-    return Reading([phrase for phrase in kept if phrase.words not in FILLERS | DENIALS], denied, wanted)
+    return Reading([phrase for phrase in kept if phrase.words not in FILLERS | DENIALS], denied)
 
 
 def _longest_first(said: list[str], vocabulary: Vocabulary) -> Iterator[Phrase]:

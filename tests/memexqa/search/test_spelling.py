@@ -16,7 +16,7 @@ def read(text):
 @pytest.mark.parametrize(
     ("meant", "spellings"),
     [
-        ("elephant", "elefant, Elefants, elephnat, ÉLÉPHANTS, ellephant"),
+        ("elephant", "elefant, elefent, Elefants, elephnat, ÉLÉPHANTS, ellephant"),
         ("dog", "dgo, DOGS, Hund, chien, 犬, собака"),
         ("beach", "beack, bech, plage"),
         ("cat", "kissa, Katze"),
@@ -24,6 +24,9 @@ def read(text):
         ("bicycle", "bycicle"),
         ("airplane", "airplain"),
         ("birthday cake", "birthady cakes"),
+        ("ice cream", "icecream"),
+        ("teddy bear", "teddybears"),
+        ("bird", "brid"),
         ("snowman", "snowmen"),
         ("red car", "red cars"),
         ("gargoyle", "gargoyles"),
@@ -41,6 +44,7 @@ def test_the_ways_of_writing_a_thing_are_one_search(meant, spellings):
     [
         *("quokka", "theremin", "bittern", "rapids", "red shorts", "two cars"),
         *("Liesl", "Jorge", "maya", "walking with Ellefant"),
+        *("liesl", "tigger", "catan", "maisy", "teagan", "furby", "bris", "agra", "Cusco"),
         *("ein hund am strand", "perro en la playa", "thé vert", "mañana"),
     ],
 )
@@ -54,6 +58,13 @@ def test_a_typo_finds_and_counts_the_same_photos_and_is_reported(family):
     assert (typed.corrected, meant.corrected) == ({"bananna": "banana"}, {})
     assert family.ask("How many photos of banannas do I have?").value == 2
     assert family.search('"bananna"').total == 0
+
+
+def test_a_place_without_photos_is_one_search_by_its_initials_and_its_name(library, photos):
+    shot(photos, name="short.jpg", description="NYC marathon")
+    shot(photos, name="long.jpg", description="New York marathon")
+    library.add(photos, quick=True)
+    assert library.search("NYC").total == library.search("nyc").total == 2
 
 
 def test_a_word_that_the_library_holds_is_no_typo(library, photos):

@@ -47,21 +47,22 @@ def test_word_vectors_give_at_most_three_near_concepts():
 
 
 @pytest.mark.parametrize(
-    ("text", "named", "negated", "wanted"),
+    ("text", "named", "negated"),
     [
-        ("beach without dogs", ["beach"], ["dog"], "beach"),
-        ("beach with no dogs or people", ["beach"], ["dog", "person"], "beach"),
-        ("no dogs on the beach", ["beach"], ["dog"], "on the beach"),
-        ("animals but not the cat", ["animal"], ["cat"], "animals"),
-        ("food except hot dogs", ["food"], ["hot dog"], "food"),
-        ("street without red cars", ["street"], [], "street"),  # blue ones may stay
-        ("beach without whippets", ["beach"], [], "beach"),  # only an exact match is negated
-        ("Beach, or not", ["beach"], [], "Beach, or not"),
+        ("beach without dogs", ["beach"], ["dog"]),
+        ("beach with no dogs or people", ["beach"], ["dog", "person"]),
+        ("no dogs on the beach", ["beach"], ["dog"]),
+        ("animals but not the cat", ["animal"], ["cat"]),
+        ("food except hot dogs", ["food"], ["hot dog"]),
+        ("street without red cars", ["street"], []),  # blue ones may stay
+        ("beach without whippets", ["beach"], []),  # only an exact match is negated
+        ("Beach, or not", ["beach"], []),
     ],
 )
-def test_a_denial_negates_the_next_noun_phrase(text, named, negated, wanted):
+def test_a_denial_negates_the_next_noun_phrase(text, named, negated):
     found = expand(MODEL, text)
-    assert (names(found.named), names(found.negated), found.wanted) == (named, negated, wanted)
+    denied = match(MODEL.bank(), read_phrases(text, MODEL.bank().vocabulary).denied)
+    assert (names(found.named), names(denied)) == (named, negated)
     assert not set(negated) & set(names(found.learned))
 
 
@@ -73,7 +74,7 @@ def test_a_denial_negates_the_next_noun_phrase(text, named, negated, wanted):
 )
 def test_any_text_gives_weights_between_zero_and_one(said):
     found = expand(MODEL, " ".join(said))
-    assert all(0 < concept.weight <= 1 for concept in (*found.named, *found.learned, *found.negated))
+    assert all(0 < concept.weight <= 1 for concept in (*found.named, *found.learned))
 
 
 def test_the_text_tower_tells_a_paraphrase_from_a_neighbour():
