@@ -3,7 +3,7 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict
 from datetime import UTC, timedelta
 from typing import Any
@@ -20,13 +20,16 @@ from memexqa.replies.search_log import Click, LoggedSearch
 KEPT_SEARCHES = 10_000  # older ones go, unless they led to a click
 STILL_TYPING = timedelta(seconds=4)
 SAME_SITTING = timedelta(hours=1)
+READERS_WAIT_MS = 10_000
 
 OFF, NETWORK = "search_log_off", "query_network"  # settings
 TRIED = "query_tuning_tried"  # a setting: the digest of what fine-tuning last ran on
 REVISION = "search_log_revision"  # a random setting, which changes with anything that is learned or learned from
 
+# Otherwise a replaced or deleted row lingers on free pages, where clearing the log would not reach it.
+_ERASING = {"secure_delete": "ON"}
 # A lost entry matters less than a slow search: no waiting for the lock, the disk or a checkpoint.
-_HASTY = {"busy_timeout": 0, "synchronous": "NORMAL", "wal_autocheckpoint": 0}
+_HASTY = _ERASING | {"busy_timeout": 0, "synchronous": "NORMAL", "wal_autocheckpoint": 0}
 CLICKED_ITEM = func.coalesce(items.c.merged_into, items.c.id)
 
 
@@ -36,6 +39,11 @@ def is_enabled(connection: Connection) -> bool:
 
 def revise(connection: Connection) -> None:
     write_setting(connection, REVISION, secrets.token_hex(8))
+
+
+def erasing(database: Database) -> AbstractContextManager[Connection]:
+    """As `Database.writing`, for all that replaces a part of the log or of what was learned from it."""
+    return _writing_with(database, _ERASING)
 
 
 def record_search(database: Database, query: str, total: int) -> None:
@@ -106,13 +114,18 @@ def count_entries(connection: Connection) -> tuple[int, int]:
 
 def clear(database: Database) -> None:
     """With all that was learned. The freed pages are zeroed, and their copies in the write-ahead log dropped."""
-    with _writing_with(database, {"secure_delete": "ON"}) as connection:
+    with erasing(database) as connection:
         for table in (clicks, searches, habits, imported_queries, tuned_networks):
             connection.execute(delete(table))
         write_setting(connection, TRIED, None)
         revise(connection)
-    with _connected(database, {"busy_timeout": 2000}) as connection:
-        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    with _connected(database, {"busy_timeout": READERS_WAIT_MS}) as connection:
+        is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+    if is_busy:
+        raise Unavailable(
+            "The log is cleared, but traces of it stay in the library's files while another program reads them. "
+            "Clear it again when that is done."
+        )
 
 
 def export(connection: Connection) -> Iterator[dict[str, Any]]:

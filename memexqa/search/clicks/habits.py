@@ -31,7 +31,7 @@ def click(database: Database, view: View, query: str, item_uid: str, rank: int |
         searches.record_click(connection, query, item_id, rank, subject=subject, key=key)
         opened = searches.clicked_items(connection, key, MOST_CLICKS) if key else []
     if meaning and key and len(opened) >= FEWEST_CLICKS and (habit := _learn(view, sorted(set(opened)))):
-        with database.writing() as connection:
+        with searches.erasing(database) as connection:
             # The log may have been cleared meanwhile, or a later click may be learning more.
             if searches.clicked_items(connection, key, MOST_CLICKS) == opened:
                 detector = msgspec.json.encode(habit).decode()

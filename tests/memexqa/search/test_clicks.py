@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -11,7 +12,7 @@ from sqlalchemy import event
 
 from memexqa import Library
 from memexqa.catalog import searches
-from memexqa.errors import BadInput, NotFound
+from memexqa.errors import BadInput, NotFound, Unavailable
 from memexqa.indexing import query_tuning
 from memexqa.replies.search_log import Click
 from memexqa.search.clicks import recalling
@@ -183,6 +184,23 @@ def test_clearing_forgets_the_log_and_all_that_was_learned(library, cabin, tunin
     state = library.search_log.state()
     assert (state.searches, state.clicks, state.learned, state.tuned) == (0, 0, [], False)
     assert found(library, "the cabin") == set()
+
+
+def test_clearing_leaves_nothing_of_what_later_learning_replaced(library, cabin, monkeypatch):
+    for weights in (b"learned first" * 9000, b"later"):
+        network = SimpleNamespace(to_bytes=weights.strip)
+        monkeypatch.setattr(tuning, "fine_tune", lambda *_, network=network: tuning.Tuned(network, 0.5, 0.5))
+        library.search_log.learn()
+    library.search_log.clear()
+    assert not any(b"learned first" in path.read_bytes() for path in library.path.glob("catalog.*"))
+
+
+def test_clearing_says_so_if_a_reader_keeps_it_from_erasing(library, cabin, monkeypatch):
+    monkeypatch.setattr(searches, "READERS_WAIT_MS", 0)
+    with library._core.database.reading() as connection, pytest.raises(Unavailable, match="traces"):
+        searches.count_entries(connection)
+        library.search_log.clear()
+    assert library.search_log.state().clicks == 0
 
 
 def test_indexing_fine_tunes_the_network(library, cabin):
