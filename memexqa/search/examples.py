@@ -1,12 +1,15 @@
 """The vectors of files that the owner points at, which need not be in the library."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 from sqlalchemy import Connection, select
 
+from ingest.media.signatures import SIGNATURE_BYTES, may_be_raw, still_format
+from ingest.record import Unreadable
 from memexqa.catalog.key_frames import frames_of
 from memexqa.catalog.lessons import Example
 from memexqa.catalog.listing import find_listing
@@ -57,13 +60,35 @@ def read_frames(
     paths: Sequence[str | os.PathLike[str]],
     item_ids: Sequence[str],
 ) -> list[np.ndarray]:
-    """[frames, parts, width] for each example. A video that the library holds has its key frames beside its poster."""
-    frames = []
+    """[frames, parts, width] for each example. A video has the key frames of its shots beside its poster."""
+    frames, files = [], set(map(os.path.abspath, paths))
     for example in read_examples(connection, model, originals, paths, item_ids):
         shots = [(frame.whole, frame.regions) for frame in frames_of(connection, example.hash, model.id)]
+        if not shots and example.path in files:
+            packed = (pack(model.image_encoder().encode([pixels])[0]) for pixels in _shots(example.path))
+            shots = [(each[WHOLE], each[REGIONS]) for each in packed]
         pictures = [(example.whole, example.regions), *shots]
         frames.append(unpack(*zip(*pictures[:: -(-len(pictures) // MOST_FRAMES)], strict=True)))
     return frames
+
+
+def _shots(path: str) -> Iterator[np.ndarray]:
+    """Key frames from all over a video, without decoding what lies between them. A photo has none."""
+    with open(path, "rb") as file:
+        if still_format(head := file.read(SIGNATURE_BYTES)) or may_be_raw(head):
+            return
+    from ingest.media.container import opened
+    from ingest.shots import key_frames
+
+    with open(path, "rb") as file, opened(file) as container:
+        apart = (container.duration or 0) / 1e6 / (MOST_FRAMES - 1)
+    start = 0.0
+    with suppress(Unreadable):  # its poster was read, so one that is cut short still serves
+        for _ in range(MOST_FRAMES - 1):
+            if not (first := next(key_frames(path, start), None)):
+                return
+            yield first[1]
+            start = max(first[0].end, start + apart)
 
 
 def _hash(path: str | os.PathLike[str]) -> str:

@@ -7,6 +7,7 @@ from PIL import Image
 
 from memexqa import BadInput, Library, NotFound
 from memexqa.search import content, retrieval
+from memexqa.search.examples import read_frames
 from memexqa.search.fusion import fitted
 from tests.album import shot
 from tests.makers import photo, video
@@ -67,6 +68,17 @@ def test_more_like_these_takes_ids_and_keeps_to_the_filters(family):
 def test_a_video_serves_as_an_example(orchard, tmp_path):
     clip = video(tmp_path / "sea.mp4", frames=[Image.new("RGB", (224, 224), COLOURS["blue"])] * 3)
     assert kinds(orchard.search(like=[clip], limit=4)) == ["blue"] * 4
+
+
+def test_a_video_from_outside_the_library_counts_with_all_its_shots(orchard, tmp_path):
+    colours = ["blue", "yellow", "white"]
+    frames = [Image.new("RGB", (224, 224), COLOURS[colour]) for colour in colours for _ in range(30)]
+    with orchard._core.view() as view:
+        clip = video(tmp_path / "day.mp4", frames=frames)
+        (seen,) = read_frames(view.connection, view.model, view.originals, [clip], [])
+        stills = [shot(tmp_path, colour=colour) for colour in colours]
+        for still in read_frames(view.connection, view.model, view.originals, stills, []):
+            assert len(still) == 1 and (seen[:, 0] @ still[0, 0]).max() > 0.95
 
 
 def test_reranking_brings_forward_what_the_results_share_and_admits_nothing(orchard, monkeypatch):
