@@ -22,6 +22,7 @@ COLUMNS = {
     "clicked": "clicked isclicked isclick click",
     "concepts": "concepts tags labels",
 }
+_BLANK = ",;| \t\r\n"  # a spreadsheet saves an empty row as its separators
 _NO = {"", "0", "0.0", "false", "no", "n", "f"}
 _EMPTY = {"", "-", "null", "none", "nan", "n/a", "na", "\\n"}
 
@@ -48,7 +49,7 @@ def read_log(path: Path) -> Iterator[Entry]:
 
 
 def _entries(file: io.TextIOWrapper) -> Iterator[Entry]:
-    skipped, first = next(((at, line) for at, line in enumerate(file) if line.strip()), (0, ""))
+    skipped, first = next(((at, line) for at, line in enumerate(file) if line.strip(_BLANK)), (0, ""))
     if not first:
         raise Unreadable("It is empty.")
     read = _json_rows if first.lstrip().startswith(("{", "[")) else _csv_rows

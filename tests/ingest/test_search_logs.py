@@ -30,6 +30,7 @@ def read(tmp_path):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r"),
         f"\n{CLEAN}\n,,,\n\nuser,query,item,rank",
+        f",,,\n{CLEAN}",
         "sep=;\nUser ID;Search Query;File Name;Position\nann;café, Paris;a.jpg;3,0\nbo;ski\n",
         "AnonID\tQuery\tQueryTime\tItemRank\tClickURL\nann\tcafé, Paris\t0\t3\ta.jpg\nbo\tski\t0\t\t\n".encode(
             "utf-16"
