@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from memexqa.catalog import work
 from memexqa.catalog.columns import at_or_under, lies_in
@@ -23,6 +23,12 @@ from memexqa.replies import Folder, Skipped
 
 StrPath = str | os.PathLike[str]
 FAILED = (FileState.BROKEN, FileState.UNREACHABLE)
+
+_UNREAD = select(*directories.c["path", "problem"]).where(directories.c.problem.is_not(None))
+_BROKEN = PLACED.where(files.c.state.in_(FAILED), files.c.problem.is_not(None))
+_GIVEN_UP = PLACED.add_columns(errands.c.step, errands.c.problem.label("fault")).where(
+    errands.c.hash == files.c.hash, errands.c.state == State.FAILED
+)
 
 
 def real(path: StrPath) -> str:
@@ -137,10 +143,12 @@ def read_folders(connection: Connection) -> list[Folder]:
 
 
 def read_skipped(connection: Connection) -> list[Skipped]:
-    unread = connection.execute(select(*directories.c["path", "problem"]).where(directories.c.problem.is_not(None)))
-    failed = connection.execute(PLACED.where(files.c.state.in_(FAILED), files.c.problem.is_not(None)))
-    skipped = [*map(tuple, unread), *((path_of(row), row.problem) for row in failed)]
-    given_up = PLACED.add_columns(errands.c.step, errands.c.problem.label("fault"))
-    given_up = given_up.where(errands.c.hash == files.c.hash, errands.c.state == State.FAILED)
-    skipped += [(path_of(row), f"Listed, without its {row.step}: {row.fault}") for row in connection.execute(given_up)]
+    skipped = [tuple(row) for row in connection.execute(_UNREAD)]
+    skipped += [(path_of(row), row.problem) for row in connection.execute(_BROKEN)]
+    skipped += [(path_of(row), f"Listed, without its {row.step}: {row.fault}") for row in connection.execute(_GIVEN_UP)]
     return [Skipped(path, reason) for path, reason in sorted(skipped)]
+
+
+def count_skipped(connection: Connection) -> int:
+    counts = (select(func.count()).select_from(rows.subquery()) for rows in (_UNREAD, _BROKEN, _GIVEN_UP))
+    return sum(connection.execute(count).scalar_one() for count in counts)
