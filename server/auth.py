@@ -17,7 +17,7 @@ PUBLIC_ENDPOINTS = frozenset(
     {"static", "pages.page", "pages.vendored", "openapi.spec"}
     | {"access.pair", "access.session", "access.sign_in", "access.sign_out", "access.certificate"}
 )
-OWNERS_ENDPOINTS = ("folders.", "devices.", "people.switch", "people.erase")  # by how their names begin
+OWNERS_ENDPOINTS = ("folders.", "devices.", "copies.", "people.switch", "people.erase")  # by how their names begin
 
 
 def cookie_name(library: Library) -> str:

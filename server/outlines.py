@@ -1,5 +1,6 @@
 """The map's background, from Natural Earth's 1:10m countries."""
 
+import threading
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -11,6 +12,8 @@ SIZE = 512
 MARGIN = 4  # pixels, so that the edges made by cutting fall outside the tile
 MERCATOR_LIMIT = 89.99  # the pole has no place; cut at the map's edge, Antarctica's ring would collapse
 
+_loading = threading.Lock()  # a map asks for several tiles at once, and each would read the countries
+
 
 @lru_cache(512)
 def tile(zoom: int, x: int, y: int) -> str:
@@ -18,7 +21,9 @@ def tile(zoom: int, x: int, y: int) -> str:
     pixel = 1 / (SIZE * 2**zoom)
     corner = np.array([x, y]) * SIZE * pixel
     window = (*(corner - MARGIN * pixel), *(corner + (SIZE + MARGIN) * pixel))
-    near = _countries().geometries[_countries().query(shapely.box(*window))]
+    with _loading:
+        countries = _countries()
+    near = countries.geometries[countries.query(shapely.box(*window))]
     drawn = shapely.simplify(shapely.clip_by_rect(near, *window), 0.4 * pixel, preserve_topology=False)
     return "".join(
         "M" + " ".join(f"{n:.1f}" for n in ((shapely.get_coordinates(part.exterior) - corner) / pixel).ravel()) + "Z"

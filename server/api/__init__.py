@@ -4,6 +4,7 @@ from server.api import (
     access,
     albums,
     browsing,
+    copies,
     devices,
     files,
     folders,
@@ -21,5 +22,5 @@ PREFIX = "/api/v1"
 BLUEPRINTS = (  # in the order of the OpenAPI document
     *(questions.routes, searching.routes, search_log.routes, browsing.routes, albums.routes, people.routes),
     *(items.routes, files.routes, uploads.routes, lessons.routes, overview.routes),
-    *(access.routes, folders.routes, devices.routes),
+    *(access.routes, folders.routes, devices.routes, copies.routes),
 )

@@ -32,6 +32,7 @@ class Looking(BaseModel):
 @dataclass(frozen=True)
 class Folders:
     folders: list[Folder]
+    uploads: str
 
 
 @routes.get("/directories")
@@ -42,13 +43,20 @@ def directories(query: Looking) -> Directories:
     return library().directories(_path_in_query() or query.path)
 
 
+@routes.get("/folders")
+@routes.returns("By path. `uploads` is the library's own, which cannot be removed.")
+def listed() -> Folders:
+    """List the folders"""
+    return _folders()
+
+
 @routes.post("/folders")
 @routes.body(NewFolder)
 @routes.returns("The library's folders. Indexing goes on in the background.", 201)
 def add(body: NewFolder) -> Folders:
     """Add a folder"""
     library().add(_absolute(body.path), wait=False)
-    return Folders(library().status().folders)
+    return _folders()
 
 
 @routes.delete("/folders")
@@ -57,7 +65,11 @@ def add(body: NewFolder) -> Folders:
 def remove(query: Chosen) -> Folders:
     """Forget a folder"""
     library().remove(_path_in_query() or query.path)
-    return Folders(library().status().folders)
+    return _folders()
+
+
+def _folders() -> Folders:
+    return Folders(library().status().folders, str(library().uploads))
 
 
 def _path_in_query() -> str | None:

@@ -16,7 +16,7 @@ OPEN_ROUTES = {"/", "/sw.js", "/static/<path:filename>", "/vendor/<any(leaflet, 
 OWNERS_CALLS = [
     *("GET /directories", "POST /folders", "DELETE /folders"),
     *("GET /devices", "DELETE /devices/1", "POST /codes", "GET /network", "PUT /network"),
-    *("PUT /recognition", "DELETE /recognition"),
+    *("PUT /recognition", "DELETE /recognition", "GET /folders", "GET /backup", "GET /export"),
 ]
 OWN_PAGE = {"Origin": "http://localhost"}
 

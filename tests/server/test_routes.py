@@ -164,5 +164,5 @@ def test_the_owner_chooses_adds_and_removes_a_folder(owner, library, photos):
     assert after["version"] != before["version"]
     assert owner.get("/api/v1/skipped").json["skipped"][0]["path"] == str(inner / "broken.jpg")
     assert owner.get(f"/api/v1/directories?path={path}").json["media"] == 2
-    assert owner.delete(f"/api/v1/folders?path={path}").json == {"folders": []}
+    assert owner.delete(f"/api/v1/folders?path={path}").json["folders"] == []
     assert (inner / "a.jpg").exists()
