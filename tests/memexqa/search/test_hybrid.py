@@ -87,7 +87,7 @@ def test_reranking_brings_forward_what_the_results_share_and_admits_nothing(orch
     rerank(monkeypatch, 1000)
     reranked = orchard.search("apples", why=True)
     assert (plain.why.reranked, reranked.why.reranked) == (False, True)
-    assert (kinds(plain)[0], kinds(reranked)[0]) == ("water", "grass")
+    assert kinds(reranked) == ["grass"] * 12 + ["water"] * 2 != kinds(plain)  # where the best are tied
     assert {(r.id, r.score) for r in plain.results} == {(r.id, r.score) for r in reranked.results}
     assert "reranking" in reranked.results[0].why
 
