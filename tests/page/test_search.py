@@ -57,3 +57,14 @@ def test_results_are_sorted_refused_taught_and_likened(desktop, library):
     app.button("Find more").click()
     expect(app.heading("“torii”")).to_be_visible()
     expect(app.viewer).to_have_count(0)
+
+
+def test_only_related_concepts_that_a_result_shows_are_offered(desktop):
+    def relate(route):
+        reply = route.fetch().json()
+        reply["why"]["concepts"] = {"samosa": 0.9, "red wall": 0.5}
+        route.fulfill(json=reply)
+
+    desktop.page.route("**/search?*", relate)
+    desktop.go("search?q=red")
+    expect(desktop.page.get_by_role("group", name="How the search").get_by_role("link")).to_have_text(["red wall"])

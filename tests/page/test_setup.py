@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,10 @@ def test_a_first_run_needs_no_terminal(browser, link, visit, photos, tmp_path):
     app.button("photos").click()
     expect(app.sheet).to_contain_text("4 photos and videos")
     app.check_access()
+    app.sheet.get_by_label("Folder", exact=True).fill(f"{photos}/")
+    expect(app.sheet).not_to_contain_text("4 photos and videos")
+    app.button("Look inside").click()
+    expect(app.sheet).to_contain_text("4 photos and videos")
     app.button("Add this folder").click()
     expect(app.page.get_by_role("list", name="Latest photos").get_by_role("button")).to_have_count(3)
 
@@ -45,6 +50,12 @@ def test_a_first_run_needs_no_terminal(browser, link, visit, photos, tmp_path):
     app.page.get_by_role("link", name="Settings").click()
     expect(app.page.get_by_role("listitem").filter(has_text="torn.jpg")).to_be_visible()
     app.check_access()
+    expect(app.page.get_by_role("listitem").filter(has_text="Part of the library")).to_be_visible()
+    expect(app.page.get_by_role("button", name="Remove")).to_have_count(1)  # and not the uploads
+    with app.page.expect_download() as download:
+        app.page.get_by_role("link", name="Download the backup").click()
+    with zipfile.ZipFile(download.value.path()) as backup:
+        assert "new.jpg" in [Path(name).name for name in backup.namelist()]
 
     manifest = app.page.context.new_cdp_session(app.page).send("Page.getAppManifest")
     assert manifest["errors"] == []
@@ -83,6 +94,7 @@ def test_a_phone_is_paired_by_a_typed_code_and_signed_out(desktop, origin, visit
     phone.page.keyboard.press("Enter")
     expect(phone.heading("Folders")).to_be_visible()
     expect(phone.button("Add a folder")).to_have_count(0)
+    expect(phone.heading("Backup and export")).to_have_count(0)
 
     desktop.button("Done").click()
     desktop.button("Sign out Safari on iPhone").click()
@@ -100,3 +112,11 @@ def test_the_api_can_be_browsed_and_tried(desktop):
     desktop.button("Execute").click()
     expect(desktop.page.locator(".live-responses-table")).to_contain_text('"items": 13')
     desktop.check_access()
+
+
+def test_the_owner_is_told_the_way_back_before_signing_out(desktop):
+    desktop.go("settings?tab=devices")
+    desktop.button("Sign out").click()
+    expect(desktop.sheet).to_contain_text("restart MemexQA")
+    desktop.button("Sign out", desktop.sheet).click()
+    expect(desktop.heading("Sign in to your photos")).to_be_visible()

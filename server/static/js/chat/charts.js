@@ -8,10 +8,11 @@ const MOST_COUNTS = 14;
 /** Counts over time. `series` is [{label, count}], with years or months for labels. */
 export function barChart(series) {
   const highest = Math.max(1, ...series.map((period) => period.count));
+  const uncrowded = series.filter((period) => period.count).length <= MOST_COUNTS / 2;
   const every = Math.ceil(series.length / (series[0].label.length > 4 ? MOST_LABELS - 1 : MOST_LABELS + 2));
   const bars = series.map(({ label, count }, index) => {
     const name = label.length > 4 ? month(label) : label;
-    const counted = count && (series.length <= MOST_COUNTS || count === highest);
+    const counted = count && (series.length <= MOST_COUNTS || (uncrowded && highest < 100) || count === highest);
     return h(
       count ? "li" : "li.none",
       { title: `${name}: ${count}` },

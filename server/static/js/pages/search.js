@@ -10,10 +10,14 @@ import { empty, heading } from "../ui/states.js";
 const PAGE = 120;
 const ORDERS = { relevance: "Best match", date: "Newest" };
 
+const quoted = (words) => (/["“”]/.test(words) ? words : `“${words}”`);
+
 /** How the words were understood. */
-function reading({ why }) {
+function reading({ why, results }) {
   const chips = (why?.plan ?? []).map((line) => h("span.chip", line));
+  // A shop's name or a spoken line also brings concepts to mind, which played no part.
   const related = ranked(why?.concepts)
+    .filter((name) => results.some((item) => name in item.concepts))
     .slice(0, 4)
     .map((name) => h("a.chip", { href: link("search", { q: name }) }, icon("tag"), name));
   return (
@@ -25,7 +29,7 @@ export default async function searchPage(query, signal) {
   const [q, like, order] = [query.get("q") ?? "", query.get("like"), query.get("order") ?? "relevance"];
   let log = !query.has("draft");
   const fetchPage = (cursor) => get("/search", { q, like, order, cursor, limit: PAGE, why: true, log });
-  const title = q ? `“${q}”` : like?.includes(",") ? "More like these" : "More like this";
+  const title = q ? quoted(q) : like?.includes(",") ? "More like these" : "More like this";
 
   async function load() {
     let first;

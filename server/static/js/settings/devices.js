@@ -4,7 +4,7 @@ import { instant, joined } from "../core/format.js";
 import { edited } from "../core/progress.js";
 import { session } from "../core/session.js";
 import { button, iconButton, notice, row, toggle } from "../ui/controls.js";
-import { openDialog } from "../ui/dialog.js";
+import { formDialog, openDialog } from "../ui/dialog.js";
 import { confirmed, panel, rows } from "./panel.js";
 
 async function pair() {
@@ -58,7 +58,13 @@ async function ownerPanels() {
 }
 
 export async function devicePanels() {
-  const signOut = button("Sign out", () => remove("/session").then(() => location.reload()));
+  const wayBack = session.owner
+    ? "To manage your library again, you will have to restart MemexQA and open the link that it prints."
+    : "You will need a new code to get back in.";
+  const leave = () => remove("/session").then(() => location.reload());
+  const signOut = button("Sign out", () =>
+    formDialog({ title: "Sign out of this browser?", text: wayBack, action: "Sign out", danger: true, submit: leave }),
+  );
   return [
     session.owner && (await ownerPanels()),
     panel("This browser", `Signed in as ${session.device}.`, signOut),

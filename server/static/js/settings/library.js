@@ -2,7 +2,7 @@
 
 import { get, put, remove } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { count, day, fileName, joined } from "../core/format.js";
+import { capital, count, day, fileName, joined } from "../core/format.js";
 import { link, toSearch } from "../core/links.js";
 import { edited, onProgress } from "../core/progress.js";
 import { session } from "../core/session.js";
@@ -10,6 +10,7 @@ import { addFolder } from "../ui/adding.js";
 import { button, iconButton, row } from "../ui/controls.js";
 import { field, formDialog } from "../ui/dialog.js";
 import { meter } from "../ui/meter.js";
+import { toast } from "../ui/toast.js";
 import { confirmed, panel, rows } from "./panel.js";
 
 const STEPS = {
@@ -19,8 +20,10 @@ const STEPS = {
   soundtrack: ["sound", "Speech and sounds"],
 };
 
-function folderRow({ path, online }) {
-  const text = `Its photos leave your library. No file in ${path} is touched.`;
+/** `uploads` is the path of the library's own folder. */
+function folderRow({ path, online }, uploads) {
+  if (path === uploads) return row("upload", "Uploads", ["Part of the library, and of its backups", h("br"), path]);
+  const text = `Its photos leave your library. No file in ${path} is touched, and your corrections return if you add it again.`;
   const forget = confirmed("Remove this folder?", text, "Remove", () => remove("/folders", { path }));
   const detail = online ? path : h("span.problem", `${path} is offline`);
   return row(
@@ -97,18 +100,45 @@ function lessonRow({ name, examples, rejected }) {
   return row("teach", h("a", { href: toSearch(name) }, name), detail, iconButton("trash", `Forget ${name}`, forget));
 }
 
+function copiesPanel() {
+  const entry = (symbol, name, detail) => {
+    const onclick = () => toast(`Preparing your ${name}. The download starts when it is ready.`);
+    const attributes = { href: `/api/v1/${name}`, download: "", "aria-label": `Download the ${name}`, onclick };
+    return row(symbol, capital(name), detail, h("a.button", attributes, "Download"));
+  };
+  const restoring = ["To go back to it, stop MemexQA and run ", h("code", "memexqa restore FILE"), "."];
+  return panel(
+    "Backup and export",
+    "The photos in your own folders are in neither: back those up as usual.",
+    null,
+    rows([
+      entry("lock", "backup", ["Your uploads, names, albums, corrections and conversations. ", restoring]),
+      entry("text", "export", "What is known of each item, and all that you told MemexQA, as JSON Lines."),
+    ]),
+  );
+}
+
 export async function libraryPanels(signal) {
-  const [status, { homes }, { lessons }] = await Promise.all([get("/status"), get("/homes"), get("/lessons")]);
+  const [status, { homes }, { lessons }, { uploads }] = await Promise.all([
+    get("/status"),
+    get("/homes"),
+    get("/lessons"),
+    session.owner ? get("/folders") : {},
+  ]);
   const steps = h("div");
+  let unfinished;
   const showSteps = ({ second_pass: passes }) => {
     const begun = passes.filter((pass) => pass.done + pass.waiting + pass.failed || pass.problem);
+    unfinished = passes.some((pass) => pass.waiting && !pass.problem);
     steps.hidden = !begun.length;
     fill(steps, rows(begun.map(stepRow)));
   };
   showSteps(status);
   let left;
-  onProgress(({ deepening }) => {
-    if (left !== undefined && left !== deepening) get("/status").then(showSteps);
+  onProgress(({ deepening, indexing }) => {
+    // A few files may come and go between two replies.
+    if (left !== undefined && (left !== deepening || (unfinished && !deepening && !indexing)))
+      get("/status").then(showSteps);
     left = deepening;
   }, signal);
   const add = session.owner && button("Add a folder", addFolder, { look: ".primary", symbol: "plus" });
@@ -116,7 +146,7 @@ export async function libraryPanels(signal) {
     ? "Read, followed as they change, and never altered."
     : "They are managed on the computer that runs MemexQA.";
   return [
-    panel("Folders", about, add, rows(status.folders.map(folderRow))),
+    panel("Folders", about, add, rows(status.folders.map((folder) => folderRow(folder, uploads)))),
     panel("Indexing", null, null, meter(signal), steps),
     skippedPanel(signal),
     homePanel(homes),
@@ -131,5 +161,6 @@ export async function libraryPanels(signal) {
       "They stay out of the timeline, searches and answers.",
       h("a.button", { href: link("photos", { hidden: true }) }, "Show hidden"),
     ),
+    session.owner && copiesPanel(),
   ];
 }

@@ -15,23 +15,34 @@ export async function addFolder() {
   const input = path.querySelector("input");
   const browser = h("div.folders");
 
+  // A toast would lie behind the dialog.
+  const explain = (error) => fill(browser.querySelector("[role=status]"), h("span.problem", error.message));
+  const visit = (where) => enter(where).catch(explain);
+
   async function enter(where) {
     const found = await get("/directories", { path: where });
     const within = browser.contains(document.activeElement);
-    const row = (to) => h("button.choice", { type: "button", onclick: () => enter(to.path) }, icon("folder"), to.name);
+    const row = (to) => h("button.choice", { type: "button", onclick: () => visit(to.path) }, icon("folder"), to.name);
     input.value = found.path;
     fill(
       browser,
       h(
         "div.chips",
-        iconButton("back", "Up one folder", () => enter(found.parent), { disabled: !found.parent }),
-        found.shortcuts.map((to) => h("button.chip", { type: "button", onclick: () => enter(to.path) }, to.name)),
+        iconButton("back", "Up one folder", () => visit(found.parent), { disabled: !found.parent }),
+        found.shortcuts.map((to) => h("button.chip", { type: "button", onclick: () => visit(to.path) }, to.name)),
       ),
       h("div.choices", found.directories.map(row), !found.directories.length && h("p.quiet", "No folders inside")),
       h("p.quiet", { role: "status" }, found.added ? "Already in your library" : mediaNote(found.media)),
     );
     if (within) browser.querySelector(".choice, :enabled")?.focus();
   }
+
+  // What is listed belongs to the path as it was.
+  input.oninput = () => {
+    const look = button("Look inside", () => visit(input.value), { look: ".plain", symbol: "folder" });
+    fill(browser.querySelector(".choices"), look);
+    fill(browser.querySelector("[role=status]"));
+  };
 
   await enter();
   return formDialog({

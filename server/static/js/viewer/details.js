@@ -113,6 +113,7 @@ export function detailsPanel({ seek, onLoad }) {
     return [
       h("h2", item.title ?? "Details"),
       facts(item),
+      reasons(why),
       recorded(passages, seek),
       people(item, faces),
       part(
@@ -124,7 +125,6 @@ export function detailsPanel({ seek, onLoad }) {
         item.tags.map((name) => chip(toSearch(name), name)),
       ),
       concepts(item),
-      reasons(why),
       points.length && mapOf(points),
       part(
         item.files.length > 1 ? "Files" : "File",
