@@ -13,7 +13,9 @@ from pathlib import Path
 
 import pytest
 
+from ingest.faces.weights import SFACE, YUNET
 from memexqa.sample import make_sample
+from tests import face_weights
 from tests.conftest import ROOT
 from vqe import sentences
 from vqe.siglip.checkpoint import checkpoint
@@ -44,7 +46,19 @@ def attempts(tmp_path, monkeypatch):
     return log
 
 
-def test_the_sample_is_converted_indexed_and_asked_without_a_connection(command, attempts, tmp_path, monkeypatch):
+@pytest.fixture
+def face_folder(tmp_path):
+    face_weights.provide()
+    (folder := tmp_path / "faces").mkdir()
+    for network in (YUNET, SFACE):
+        shutil.copy(network.cached(), folder)
+    return folder
+
+
+def test_the_sample_is_converted_indexed_and_asked_without_a_connection(
+    command, face_folder, attempts, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("MEMEXQA_FACE_WEIGHTS", str(face_folder))
     monkeypatch.setenv("MEMEXQA_CACHE", str(tmp_path / "cache"))
     _, photos = make_sample()
     assert "Preparing the picture model" in command("add", photos).stderr
@@ -58,6 +72,9 @@ def test_the_sample_is_converted_indexed_and_asked_without_a_connection(command,
     }
     answers = command("ask", "-", "--json", stdin="\n".join(expected)).stdout.splitlines()
     assert [json.loads(answer)["value"] for answer in answers] == list(expected.values())
+    passes = json.loads(command("status", "--json").stdout)["second_pass"]
+    assert {step["step"] for step in passes if step["done"] and not step["waiting"]} == {"faces", "print"}
+    assert json.loads(command("search", "print:segmentation", "--json").stdout)["total"] == 1
     assert not attempts.exists()
     with closing(sqlite3.connect(tmp_path / "library" / "catalog.sqlite")) as catalog:
         derived = """SELECT max(length(scores) + length(background)

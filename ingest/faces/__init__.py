@@ -3,9 +3,10 @@
 import os
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-import numpy as np
+if TYPE_CHECKING:
+    import numpy as np
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom, as shares of the upright picture
 
@@ -16,13 +17,13 @@ WIDTH = 128  # of a vector
 class Face:
     box: Box
     quality: float  # from 0 to 1: how well it would serve as its person's portrait
-    vector: np.ndarray  # unit length, [WIDTH]
+    vector: "np.ndarray"  # unit length, [WIDTH]
 
 
 class FaceModel(Protocol):
     id: str  # stored with every vector; vectors of different ids are never compared
 
-    def faces(self, picture: np.ndarray) -> list[Face]:
+    def faces(self, picture: "np.ndarray") -> list[Face]:
         """Of an upright uint8 RGB picture. Raises ModelUnavailable."""
 
 

@@ -113,7 +113,7 @@ class Library(Searching, Asking, Files, Following):
             return Status(
                 items=listing.count_items(connection),
                 pending=work.count_unread(connection),
-                indexing=work.has_work(connection) and (self._watched or indexer.is_running(self._core.store)),
+                indexing=self._is_indexing(connection),
                 problem=read_setting(connection, "problem"),
                 sample=(self.path / SAMPLE_MARK).exists(),
                 folders=folders.read_folders(connection),

@@ -28,7 +28,7 @@ def test_add_reports_what_it_skipped_and_the_rest_is_searchable(command, photos)
     assert (item["path"], item["taken_at"], item["people"]) == (str(good), "2021-04-13T18:00:00+01:00", ["Ivo"])
     assert item["place"] == {"city": "Lisbon", "region": "Lisbon", "country": "Portugal", "country_code": "PT"}
     (answer,) = rows(command("ask", "When did I see an apple?", "--json", "--no-look"))
-    assert (answer["value"], answer["evidence"]) == ("2021-04-13", [item])
+    assert (answer["value"], answer["evidence"]) == ("2021-04-13", [item | {"moment": None}])
     assert str(good) in command("search", "apples", "in", "Lisbon").stdout
 
 
@@ -87,7 +87,7 @@ def test_the_owner_corrects_hides_teaches_and_exports(command, library, photos, 
 
 def test_a_token_is_printed_alone_and_works_until_revoked(command, library):
     (token,) = command("token", "new", "phone").stdout.splitlines()
-    assert library.access.device(token) == "phone"
+    assert library.access.device(token).name == "phone"
     assert token.encode() not in b"".join(path.read_bytes() for path in library.path.glob("catalog*"))
     command("token", "revoke", "phone")
     assert library.access.device(token) is None
