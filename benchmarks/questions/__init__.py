@@ -35,7 +35,7 @@ PLANS = {
     "last_in_city": ["when, last | in Lisbon", f"when | {_VISIT}", f"when, last | {_VISIT}"],
     "visits": ["how many times | in Lisbon", "how many trips | in Lisbon"],
     "photos_in_city": ["how many photos | in Lisbon"],
-    "trip_days": ["how long | in Lisbon", "how long days | in Lisbon", "how many days | in Lisbon"],
+    "trip_days": ["how long | in Lisbon", "how long in days | in Lisbon", "how many days | in Lisbon"],
     "trip_people": ["who | in Lisbon"],
     "next_trip": [f"{where} | the trip after the visit to Lisbon" for where in ("where", "where, first")],
     "city_on_day": ["where | on 14 March 2022", "where | on 14 March 2022 | from trips"],

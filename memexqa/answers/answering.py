@@ -9,9 +9,11 @@ from sqlalchemy import Connection
 
 from memexqa.answers.ambiguity import namesakes
 from memexqa.answers.chips import chips_of, read_parts
+from memexqa.answers.choices import check_choices, choose
+from memexqa.answers.comparing import compared
 from memexqa.answers.evidence import Evidence
 from memexqa.answers.following import Context
-from memexqa.answers.honesty import date_is_guess, nothing, place_is_estimate, qualified, unsupported
+from memexqa.answers.honesty import date_is_guess, not_so_many, nothing, place_is_estimate, qualified, unsupported
 from memexqa.answers.operations import MOST_EVIDENCE, OPERATIONS, Finding
 from memexqa.answers.parsing.sentence import parse_sentence
 from memexqa.answers.phrasing import listed
@@ -23,6 +25,7 @@ from memexqa.replies.answers import Answer, AnswerKind, Cited, Part
 from memexqa.search import plan
 from memexqa.search.executor import View
 from memexqa.search.moments import find_moments
+from vqe.calibration import SURE
 
 MOST_SHOWN = 100
 WELL_UNDERSTOOD = 0.9  # a parser less certain than this of the operation lowers the answer's confidence
@@ -74,6 +77,10 @@ def compute(found: Evidence) -> Finding:
     asked = found.plan
     if asked.operation == "unsupported":
         return unsupported(found)
+    if asked.comparison:
+        return compared(found, compute)
+    if len(found.sure) and (asked.skip or asked.day) and not len(found.occasion):
+        return not_so_many(found)
     shows_all = asked.operation == "show" and not (asked.order or asked.extreme)
     has_evidence = len(found.sure) or (shows_all and len(found.doubtful))
     return OPERATIONS[asked.operation](found) if has_evidence else nothing(found)
@@ -98,16 +105,29 @@ def _answered(view: View, question: Question, understood: Understood, in_full: s
     finding = replace(finding, confidence=finding.confidence * trust, text=understood.obstacle or finding.text)
     if remark and asked is understood.plan:  # none and no would be claims about someone unknown
         finding = replace(finding, value=None, confidence=0)
+    elif asked.comparison or asked.skip or asked.day:  # the readers know nothing of these
+        check_choices(question.choices)
+        if question.choices and finding.value not in question.choices:
+            finding = choose(found, finding, question.choices)
     elif asked.operation != "unsupported":
         if question.on_evidence and asked.operation in ("read", "look"):
             question.on_evidence(_cited(found, finding.items[:MOST_EVIDENCE]))
-        finding = consider(view, in_full, asked, finding, question.choices, question.look)
+        read = consider(view, in_full, asked, finding, question.choices, question.look)
+        finding = finding if _is_no_company(asked, read) else read
         finding = replace(finding, confidence=finding.confidence * (WITHOUT_KIN if remark else 1))
     reply = replace(_reply(found, question.text, finding, remark), options=options)
     subject = understood.subject if asked is understood.plan else asked.filter
     span = finding.span or found.only_span(found.dated if finding.total > len(finding.items) else finding.items)
     context = Context(asked, subject, span, question=in_full)
     return Outcome(reply, None if asked.operation == "unsupported" else context)
+
+
+def _is_no_company(asked: plan.Plan, read: Finding) -> bool:
+    """Neither Rose herself nor a guess at some word of a caption answers "Who was with Rose?"."""
+    named = plan.names_in(asked.filter)
+    if asked.operation != "who" or not named or not isinstance(read.value, list):
+        return False
+    return named.issuperset(read.value) or read.confidence < SURE
 
 
 def _reply(found: Evidence, question: str, finding: Finding, remark: str | None) -> Answer:

@@ -12,7 +12,7 @@ from memexqa.search import plan
 from memexqa.search.language import read_search
 from memexqa.search.names import Names
 from memexqa.search.plan import Filter, Plan
-from memexqa.search.saying import phrase
+from memexqa.search.saying import nth, phrase
 from memexqa.search.tokens import Tokens
 
 MOST_PARTS, MOST_NODES, DEEPEST, MOST_BYTES = 32, 96, 8, 16_000
@@ -23,6 +23,9 @@ _OPERATIONS = {
     "count": "how many",
     "duration": "how long",
     "exists": "yes or no",
+    "age": "how old",
+    "read": "read the words",
+    "look": "look at the photos",
     "unsupported": "not understood",
 }
 _UNITS = {"items": "photos", "occasions": "times"}
@@ -30,12 +33,24 @@ _UNITS = {"items": "photos", "occasions": "times"}
 
 def chips_of(asked: Plan) -> list[Chip]:
     form = {name: value for name, value in _as_json(asked).items() if name != "filter" and value is not None}
-    said = [_OPERATIONS.get(asked.operation, asked.operation), _UNITS.get(asked.unit or "", asked.unit)]
-    said[0] = "which" if asked.operation in ("where", "when") and asked.unit else said[0]
-    detail = [asked.order, asked.extreme, str(asked.amount or ""), asked.per and f"per {asked.per}"]
-    label = ", ".join(filter(None, (" ".join(filter(None, words)) for words in (said, detail))))
+    order = asked.order and nth(asked.order, asked.skip)
+    detail = " ".join(filter(None, [order, asked.extreme, str(asked.amount or ""), asked.per and f"per {asked.per}"]))
+    day = None if not asked.day else "last day" if asked.day < 0 else f"day {asked.day}"
+    label = ", ".join(filter(None, [_asking(asked), detail, day, "in each" * (asked.comparison == "all")]))
     parts = plan.conjuncts(asked.filter)
     return [Chip("operation", label, form), *(Chip(kind_of(part), _label(part), _as_json(part)) for part in parts)]
+
+
+def _asking(asked: Plan) -> str:
+    operation, unit = asked.operation, _UNITS.get(asked.unit or "", asked.unit)
+    if asked.comparison not in (None, "all"):
+        return f"which is {asked.comparison}"
+    if not unit:
+        return _OPERATIONS.get(operation, operation)
+    if operation in ("where", "when"):
+        one = {"cities": "city", "countries": "country"}.get(unit, unit.removesuffix("s"))
+        return f"which {one if asked.extreme or operation == 'when' else unit}"
+    return f"how many {unit}" if operation == "count" else f"{_OPERATIONS.get(operation, operation)} in {unit}"
 
 
 def kind_of(part: Filter) -> ChipKind:

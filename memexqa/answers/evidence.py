@@ -53,7 +53,7 @@ class Evidence:
 
     @property
     def is_of_one_occasion(self) -> bool:
-        return bool(self.plan.order) or self.plan.extreme in ("longest", "shortest")
+        return bool(self.plan.order or self.plan.day) or self.plan.extreme in ("longest", "shortest")
 
     @cached_property
     def missing_anchor(self) -> Filter | None:
@@ -69,11 +69,20 @@ class Evidence:
 
     @cached_property
     def occasion(self) -> np.ndarray:
-        """The one that the question means: the latest, unless it says otherwise."""
+        """The one that the question means, or the day of it that does. Empty if there were not so many."""
+        whole, days = self.whole_occasion, self.view.snapshot.days
+        if not (self.plan.day and len(whole)):
+            return whole
+        return whole[days[whole] == (days[whole[-1]] if self.plan.day < 0 else days[whole[0]] + self.plan.day - 1)]
+
+    @cached_property
+    def whole_occasion(self) -> np.ndarray:
+        """The latest, unless the question says otherwise."""
         if self.plan.extreme in ("longest", "shortest"):
             pick = max if self.plan.extreme == "longest" else min
             return pick(reversed(self.occasions), key=lambda ids: np.ptp(self.view.snapshot.days[ids]))
-        return self.occasions[0 if self.plan.order == "first" else -1]
+        in_order, skip = self.occasions[:: 1 if self.plan.order == "first" else -1], self.plan.skip or 0
+        return in_order[skip] if skip < len(in_order) else self.sure[:0]
 
     @property
     def meant(self) -> np.ndarray:
@@ -112,9 +121,7 @@ class Evidence:
 
     def by_person(self, ids: np.ndarray) -> dict[str, np.ndarray]:
         """Those whom the question does not name, other than the owner, the most photographed first."""
-        named = {
-            name for leaf in plan.leaves(self.plan.filter) if isinstance(leaf, plan.Labelled) for name in leaf.names
-        }
+        named = plan.names_in(self.plan.filter).union(self.plan.besides or ())
         among = self.view.mask(ids)
         people = {}
         for name in sorted(
@@ -144,6 +151,8 @@ class Evidence:
         days, occasion = self.view.snapshot.days, self.occasion
         first = self.plan.order == "first"
         beyond = days[self.doubtful] < days[occasion[0]] if first else days[self.doubtful] > days[occasion[-1]]
+        if self.plan.skip:  # each one passed over must be real, too
+            return self.chance_of_groups(self.occasions[:: 1 if first else -1][: self.plan.skip + 1])
         return self.best_of(occasion) * float(np.prod(1 - self.matches.probability[self.doubtful[beyond]]))
 
     def _latest_first(self, ids: np.ndarray) -> np.ndarray:

@@ -2,15 +2,16 @@
 
 from datetime import date, timedelta
 
+from dateutil.relativedelta import relativedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
 from memexqa.answers.chips import kind_of
 from memexqa.answers.parsing.sentence import Sentence
-from memexqa.answers.phrasing import day_in_words, days_in_words
+from memexqa.answers.phrasing import day_in_words, days_in_words, period_in_words
 from memexqa.search import plan
 from memexqa.search.anchors import REACHES, lying
-from memexqa.search.plan import Filter, Plan, all_of, conjuncts
+from memexqa.search.plan import Filter, Plan, all_of, conjuncts, names_in
 
 DAY = timedelta(1)
 MOST_PARTS = 24  # however long the conversation, a plan keeps only its latest conditions
@@ -36,6 +37,9 @@ def follow(context: Context, said: Plan, sentence: Sentence, anchored: bool) -> 
     is_elliptic = context.is_resumed_by(sentence)
     if not (refers or is_elliptic):
         return said, said.filter
+    if is_elliptic and relation in ("before", "after") and (period := _next_period(context, sentence, relation)):
+        subject = _all([*_undated(list(conjuncts(context.subject))), *conjuncts(said.filter), period])
+        return replace(context.plan, filter=subject), subject
     asked = _in_the_same_form(context.plan, said) if is_elliptic else said
     new = [part for part in conjuncts(said.filter) if not (relation and isinstance(part, plan.Away))]
     if relation:
@@ -52,13 +56,35 @@ def follow(context: Context, said: Plan, sentence: Sentence, anchored: bool) -> 
     # Who was there, and what else happened, is told by the whole day's photos and not only by those of the thing.
     is_wider = asked.operation in ("who", "what", "exists") or plan.ranks(said.filter)
     kept = [part for part in conjuncts(context.plan.filter) if not is_wider or kind_of(part) == "place"]
+    if "else" in sentence.tokens.key(0, len(sentence.tokens)):
+        asked = replace(asked, besides=tuple(sorted(names_in(context.plan.filter))) or None)
     return replace(asked, filter=_all([*_undated(kept), *new, _on(context.span)])), context.subject
+
+
+def _next_period(context: Context, sentence: Sentence, relation: str) -> plan.During | None:
+    """The calendar year or month of "and the year after?"."""
+    words = sentence.tokens.key(0, len(sentence.tokens))
+    unit, span = next((word for word in words if word in ("year", "month")), None), _dates(context)[-1:]
+    if not (unit and span):
+        return None
+    day, step = span[0][relation == "after"], relativedelta(months=12 if unit == "year" else 1)
+    if not date.min.year + 1 < day.year < date.max.year - 1:
+        return None
+    first = day.replace(month=1 if unit == "year" else day.month, day=1) + (step if relation == "after" else -step)
+    label = period_in_words(first.isoformat()[: 4 if unit == "year" else 7])
+    return plan.During(f"in {label}", first, first + step - DAY)
+
+
+def _dates(context: Context) -> list[tuple[date, date]]:
+    """Those of the last answer, then those that its question named."""
+    named = (part for part in conjuncts(context.plan.filter) if isinstance(part, plan.During))
+    return [*filter(None, [context.span]), *((part.first, part.last) for part in named if part.first and part.last)]
 
 
 def _in_the_same_form(last: Plan, said: Plan) -> Plan:
     if said.per:
         return Plan("count", last.filter, last.unit if last.operation == "count" else "occasions", per=said.per)
-    return replace(last, order=said.order, extreme=said.extreme) if said.order or said.extreme else last
+    return replace(last, order=said.order, extreme=said.extreme, skip=None) if said.order or said.extreme else last
 
 
 def _beside(context: Context, asked: Plan, new: list[Filter], relation: str, is_elliptic: bool) -> tuple[Plan, Filter]:
@@ -68,8 +94,7 @@ def _beside(context: Context, asked: Plan, new: list[Filter], relation: str, is_
     if is_elliptic and step and relation in ("before", "after"):
         reach = next((name for name, days in REACHES.items() if days == step.days), "trip")
         relation = f"{reach}_{relation}"  # one more step of the same length
-    dates = [(part.first, part.last) for part in parts if isinstance(part, plan.During) and part.first and part.last]
-    span = next(filter(None, [context.span, *dates]), None)
+    span = next(iter(_dates(context)), None)
     if relation not in ("before", "after"):
         found = _all([*new, lying(relation, _on(span) if span else context.plan.filter)])
         return replace(asked, filter=found, order=None), found
@@ -79,10 +104,18 @@ def _beside(context: Context, asked: Plan, new: list[Filter], relation: str, is_
         bound = plan.During(f"before {day_in_words(span[0])}", last=span[0] - DAY)
     else:
         bound = plan.During(f"after {day_in_words(span[1])}", first=span[1] + DAY)
-    subject = _all([*(_undated(list(conjuncts(context.subject))) if is_elliptic or not new else []), *new])
+    # After "our first trip", the next one is a trip too.
+    kinds = [p.anchor if isinstance(p, plan.Around) and _is_one_of(p) else p for p in conjuncts(context.subject)]
+    subject = _all([*(_undated(list(conjuncts(all_of(kinds)))) if is_elliptic or not new else []), *new])
     is_of_one = asked.operation not in ("count", "exists") and (asked.operation != "show" or asked.order)
+    is_of_one = is_of_one or (is_elliptic and asked.unit == "items" and plan.Away() in kinds and bool(context.span))
     asked = replace(asked, order="last" if relation == "before" else "first", extreme=None) if is_of_one else asked
+    asked = replace(asked, skip=None)
     return replace(asked, filter=_all([subject, bound])), subject
+
+
+def _is_one_of(part: plan.Around) -> bool:
+    return part.direction == "during" and part.visit is not None
 
 
 def _on(span: tuple[date, date]) -> plan.During:

@@ -6,7 +6,7 @@ import numpy as np
 
 from memexqa.answers.evidence import Evidence
 from memexqa.answers.operations import GUESS, Finding, counts_in_pictures
-from memexqa.answers.phrasing import counted, photos
+from memexqa.answers.phrasing import counted, days_in_words, photos
 from memexqa.search import plan
 
 NOTHING_SEEN = 0.9  # the confidence that a thing is absent, when no picture comes near it
@@ -27,6 +27,15 @@ def nothing(found: Evidence) -> Finding:
     return Finding(None, lack if asked.operation == "show" else f"I don't know: {lack}", 0, doubtful)
 
 
+def not_so_many(found: Evidence) -> Finding:
+    """For the third time of two, or the fifth day of four."""
+    if len(whole := found.whole_occasion):
+        text = f"I don't know: I found no photos from that day, only {days_in_words(*found.span_of(whole))}."
+        return Finding(None, text, 0, whole)
+    times = counted(len(found.occasions), "time")
+    return Finding(None, f"I don't know: your {photos(found.plan.filter)} show only {times}.", 0, found.sure)
+
+
 def unsupported(found: Evidence) -> Finding:
     if found.plan.filter == plan.EVERYTHING or not len(found.sure):
         text = "I can't answer that. Ask when, where, who or how often, or describe the photos that you want."
@@ -36,7 +45,7 @@ def unsupported(found: Evidence) -> Finding:
 
 def date_is_guess(found: Evidence, finding: Finding) -> bool:
     asked = found.plan
-    is_timed = asked.operation in ("when", "elapsed", "duration") or asked.unit in ("days", "occasions", "trips")
+    is_timed = asked.operation in ("when", "elapsed", "duration", "age") or asked.unit in ("days", "occasions", "trips")
     is_dated = asked.order or any(isinstance(leaf, plan.During) for leaf in plan.leaves(asked.filter))
     return bool((is_timed or is_dated) and _all_of(finding, found.view.snapshot.guessed))
 

@@ -9,11 +9,13 @@ import numpy as np
 from memexqa.catalog.listing import read_items
 from memexqa.search import plan
 from memexqa.search.executor import View
+from memexqa.search.spelling import respell
 from memexqa.search.written import find_words, modalities_of
 from vqe.calibration import SURE
 from vqe.words import stemmed
 
 MOST_HITS = 20  # with more, some are bound to be unrivalled
+FAMOUS = 0.9  # the probability from which a bare name, like Pikachu and unlike Steve, is told by its looks
 
 
 def lookalikes(view: View, found: plan.Filter) -> np.ndarray:
@@ -22,7 +24,11 @@ def lookalikes(view: View, found: plan.Filter) -> np.ndarray:
     for part in plan.conjuncts(found):
         if not isinstance(part, plan.Content) or part.modality != "any" or stemmed(part.text) in view.names.lessons:
             continue
-        if (concept := vocabulary.find(part.text)) is None or (parent := vocabulary.parents[concept]) < 0:
+        concept = respell(view.model, view.snapshot, part.text).concept
+        if concept is None and part.text.istitle() and part.text.isalpha():
+            probability = view.run(part).probability
+            doubted |= (probability < FAMOUS) & ~find_words(view.snapshot, part.text, modalities_of("text"))[0]
+        if concept is None or (parent := vocabulary.parents[concept]) < 0:
             continue
         name = vocabulary.names[concept]
         ids, scores = view.snapshot.postings("visual", name)

@@ -22,6 +22,10 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{f'{count:,}' if count else 'no'} {_IRREGULAR.get(noun, noun + 's')}"
 
 
+def birth_unknown(name: str) -> str:
+    return f"I don't know when {name} was born. Tell me, as in “{name} was born on 3 March 2015”."
+
+
 def day_in_words(day: date) -> str:
     return f"{day.day} {day:%B} {day.year}"
 

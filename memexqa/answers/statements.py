@@ -53,6 +53,8 @@ def forget(connection: Connection, fact_id: int) -> None:
 def read_statement(sentence: Sentence, names: Names) -> Noted | None:
     """None if the sentence is a question for the photos."""
     operation, name, relation = sentence.labels["operation"], sentence.said_as("name"), _relation(sentence)
+    if operation in ("when", "recall") and (birth := _birth(sentence, names)):
+        return birth
     if operation == "recall":
         return _recalled(sentence, names, name, relation)
     if operation not in ("remember", "forget") or sentence.certainty < SURE_TO_WRITE:
@@ -71,6 +73,16 @@ def read_statement(sentence: Sentence, names: Names) -> Noted | None:
         return None
     mine, yours = ("is me", "is you") if relation == facts.ME else (f"is my {relation}", f"is your {relation}")
     return _kept(names, name, mine, yours, lambda connection, who: remember(connection, who, relation))
+
+
+def _birth(sentence: Sentence, names: Names) -> Noted | None:
+    """ "When was Maya born?" and "When is Maya's birthday?", if it was told."""
+    said = sentence.tokens.key(0, len(sentence.tokens))
+    if len(sentence.mentions) != 1 or not (said[-1] == "born" or (said[-1] == "birthday" and "is" in said)):
+        return None
+    people = [leaf for leaf in plan.leaves(sentence.mentions[0].filter) if isinstance(leaf, plan.Labelled)]
+    known = [fact for fact in names.facts if fact.born and any(fact.name in person.names for person in people)]
+    return Noted(known[0].text, known[0].born) if len(known) == 1 else None
 
 
 def _relation(sentence: Sentence) -> str | None:

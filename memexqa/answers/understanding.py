@@ -9,6 +9,8 @@ from dateutil.relativedelta import relativedelta
 
 from memexqa.answers.following import Context, follow
 from memexqa.answers.parsing.sentence import Sentence, Span, parse_sentence
+from memexqa.answers.particulars import refined
+from memexqa.answers.phrasing import birth_unknown
 from memexqa.search import plan, wording
 from memexqa.search.anchors import lying
 from memexqa.search.combining import combine
@@ -24,6 +26,7 @@ from vqe.words import STOP_WORDS
 
 MOST_OF_THE_BEST = 100
 OLDEST = 120
+BARE_WORDS = 3
 
 # What becomes of a sentence that the parser took for a statement, when it holds none.
 _IF_NO_STATEMENT = {"remember": "show", "forget": "unsupported", "recall": "read"}
@@ -52,6 +55,8 @@ def understand(question: str, names: Names, today: date) -> Plan:
 def interpret(sentence: Sentence, names: Names, today: date, context: Context | None = None) -> Understood:
     said, text = sentence.labels["operation"], sentence.tokens.text
     operation = _IF_NO_STATEMENT.get(said, said)
+    if context and _is_bare(sentence):
+        sentence.labels["refers"] = "that"
     follows = context is not None and (operation == "same" or sentence.label("refers") or context.asked_back)
     if operation in ("show", "same", "unsupported") and (query := compile_query(text, names, today)):
         return Understood(Plan("show", query), query)
@@ -66,15 +71,26 @@ def interpret(sentence: Sentence, names: Names, today: date, context: Context | 
         return Understood(Plan("unsupported", all_of(parts)), all_of(parts), obstacle=obstacle)
     asked = _plan(sentence, "show" if operation == "same" else operation, _composed(sentence, parts, anchor))
     if context and follows:
-        return Understood(*follow(context, asked, sentence, anchored=anchor is not None), kin)
+        asked, subject = follow(context, asked, sentence, anchored=anchor is not None)
+        return Understood(refined(asked, sentence.particulars), subject, kin)
+    asked = refined(asked, sentence.particulars)
     if _says_too_much(asked) or (sentence.label("relation") and not anchor and not parts):
         asked = Plan("unsupported", asked.filter)
     return Understood(asked, asked.filter, kin)
 
 
+def _is_bare(sentence: Sentence) -> bool:
+    """ "How many photos?" is about what was just spoken of. "How many photos do I have?" is not."""
+    says_more = any(sentence.label(head) for head in ("order", "per", "relation", "visit", "scope", "refers"))
+    is_short = len(sentence.tokens) <= BARE_WORDS and set(sentence.roles) == {"frame"}
+    return is_short and not says_more and sentence.labels["operation"] in ("count", "when", "where", "who", "duration")
+
+
 def _is_a_search(sentence: Sentence) -> bool:
     """Words with no frame around them are read just as a search reads them."""
-    is_plain = all(sentence.label(head) is None for head in ("order", "relation", "visit"))
+    is_plain = not sentence.particulars.skip and all(
+        sentence.label(head) is None for head in ("order", "relation", "visit")
+    )
     things = [at for at, role in enumerate(sentence.roles) if role == "thing"] or [len(sentence.roles)]
     framing = sentence.tokens[: things[0]] + sentence.tokens[things[-1] + 1 :]
     has_kin = any(is_kin(token.word) and not token.claimed for token in sentence.tokens)
@@ -179,7 +195,7 @@ def _add_age(sentence: Sentence, parts: list[Filter], names: Names) -> str | Non
     known = (fact for person in people for fact in names.facts if fact.name in person.names)
     if (born := next((fact.born for fact in known if fact.born), None)) is None:
         name = people[0].label if people else sentence.said_as("thing")
-        return f"I don't know when {name} was born. Tell me, as in “{name} was born on 3 March 2015”."
+        return birth_unknown(name)
     first, last = born + relativedelta(years=age), born + relativedelta(years=age + 1) - timedelta(1)
     parts.append(plan.During(f"at age {age}", first, last))
     return None

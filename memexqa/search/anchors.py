@@ -29,6 +29,8 @@ def around(view: "View", node: plan.Around) -> np.ndarray:
         return view.mask([])
     is_stay = is_about_places(node.anchor)
     found = occasions.stays(ids, snapshot, view.timeline) if is_stay else occasions.runs_of_days(ids, snapshot)
+    if node.skip >= len(found):
+        return view.mask([])
     if node.direction != "during":
         return _beside(view, node, _meant(found, node, is_stay, probability), is_stay) & ~snapshot.guessed
     ids = _meant(found, node, is_stay, probability) if node.visit else ids
@@ -64,7 +66,7 @@ def _meant(found: list[np.ndarray], node: plan.Around, is_stay: bool, probabilit
     """ "The wedding" is the one with the most photos, which a stray match cannot be. "After Paris" is after any visit,
     and the trip or day next to Paris is next to the latest."""
     if node.visit:
-        return found[0 if node.visit == "first" else -1]
+        return found[node.skip if node.visit == "first" else -1 - node.skip]
     if not is_stay:
         return max(reversed(found), key=lambda occasion: round(float(probability[occasion].sum())))
     return found[0 if node.direction == "after" and not (node.one_trip or node.days) else -1]

@@ -58,6 +58,10 @@ def _word_before(tokens: Tokens, start: int, skipped: frozenset[str]) -> int:
 def _is_negated(tokens: Tokens, start: int, first: Filter) -> bool:
     at = _word_before(tokens, start, _PREPOSITIONS)
     word = tokens.word_at(at)
+    is_aside = word == "besides" or (tokens.word_at(at - 1), word) == ("other", "than") or word == "apart"
+    if is_aside and isinstance(first, plan.InPlace):  # whereas "who besides Maya" is about photos with her
+        tokens.claim(at - (word == "than"), start)
+        return True
     outdoors = word == "outside" and (not isinstance(first, plan.InPlace) or tokens.word_at(at + 1) == "in")
     # "Who was not in Paris" negates the person, not the place.
     if word not in wording.NEGATIONS or outdoors or (word == "not" and "who" in tokens.key(0, at)):

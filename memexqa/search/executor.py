@@ -140,6 +140,9 @@ class View:
                 return match_recorded(self.connection, self.snapshot, node, within)
             case plan.Timed():
                 return match_timed(self, node, lambda part, among: self._run(part, among, 0), within)
+            case plan.Content(modality="any") if stemmed(node.text) == stemmed("screenshot"):
+                looks = match_content(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
+                return looks | Matches.certain(within & self.screenshots)
             case plan.Content():
                 return match_content(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
             case plan.Like():

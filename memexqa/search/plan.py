@@ -12,6 +12,7 @@ Modality = Literal["any", "visual", "text", "caption", "tag", "speech", "sound",
 Order = Literal["first", "last"]
 # The bounds are checked where a plan arrives as JSON.
 MonthDay = tuple[Annotated[int, Meta(ge=1, le=12)], Annotated[int, Meta(ge=1, le=31)]]
+Skip = Annotated[int, Meta(ge=0, le=9)]  # "the third" passes over two
 Hour = Annotated[int, Meta(ge=0, le=24)]
 
 
@@ -98,6 +99,7 @@ class Around(Node, frozen=True):
     visit: Order | None = None  # which occasion; see search.anchors for the one that is meant if none is named
     one_trip: bool = False  # only on the trip next to it, or on its own
     days: Annotated[int, Meta(ge=1, le=366)] | None = None  # only on so many days next to it
+    skip: Skip = 0  # occasions from `visit`
 
 
 class Not(Node, frozen=True):
@@ -134,13 +136,15 @@ EVERYTHING = AllOf()
 
 # "read" and "look" are for the readers of text and of pictures. No plan can say an "unsupported" question.
 Operation = Literal[
-    "show", "when", "elapsed", "where", "who", "what", "count", "duration", "exists", "read", "look", "unsupported"
-]
+    "show", "when", "elapsed", "where", "who", "what", "count", "duration", "exists", "age",
+    "read", "look", "unsupported",
+]  # fmt: skip
 Unit = Literal[
     "items", "days", "occasions", "trips", "cities", "country", "countries", "people",
     "nights", "weeks", "months", "years",
 ]  # fmt: skip
-Extreme = Literal["most", "longest", "shortest", "furthest", "best"]
+Extreme = Literal["most", "fewest", "longest", "shortest", "furthest", "best"]
+Comparison = Literal["all", "earlier", "later", "more", "fewer", "longer", "shorter"]
 
 
 class Plan(Struct, frozen=True):
@@ -151,6 +155,10 @@ class Plan(Struct, frozen=True):
     extreme: Extreme | None = None
     amount: Annotated[int, Meta(ge=1, le=100)] | None = None  # of the best
     per: Literal["year", "month"] | None = None  # a count is wanted for each
+    skip: Skip | None = None  # occasions from `order`
+    day: Annotated[int, Meta(ge=-1, le=10)] | None = None  # of the occasion, from 1; -1 is its last
+    comparison: Comparison | None = None  # among the alternatives that the filter lists
+    besides: tuple[str, ...] | None = None  # the people whom "who else" leaves out
 
 
 def all_of(parts: Iterable[Filter]) -> Filter:
@@ -170,6 +178,10 @@ def conjuncts(node: Filter) -> tuple[Filter, ...]:
 def ranks(node: Filter) -> bool:
     """Whether it is a matter of degree, rather than a condition that the catalog decides."""
     return any(isinstance(leaf, Content | Like | Timed) for leaf in leaves(node))
+
+
+def names_in(node: Filter) -> set[str]:
+    return {name for leaf in leaves(node) if isinstance(leaf, Labelled) for name in leaf.names}
 
 
 def nodes(node: Filter) -> Iterator[Filter]:

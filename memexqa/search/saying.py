@@ -7,6 +7,7 @@ from memexqa.search import plan
 from memexqa.search.plan import Filter
 
 _TAKES_THE = re.compile(r"^United |Republic|Islands$|^(?:Netherlands|Philippines|Bahamas|Maldives|Seychelles)$")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _RECORDED = {"speech": "in which someone says", "sound": "with the sound of", "print": "that read"}
 
 
@@ -50,6 +51,11 @@ def is_one_name(node: plan.AnyOf) -> bool:
     return is_album or (isinstance(last, plan.Content) and last.phrase and len(node.parts) == 2)
 
 
+def nth(order: str, skip: int | None) -> str:
+    """ "first", "third", "second to last"."""
+    return order if not skip else ORDINALS[skip] if order == "first" else f"{ORDINALS[skip]} to last"
+
+
 def place_in_words(name: str) -> str:
     return f"the {name}" if _TAKES_THE.search(name.split(",")[0]) else name
 
@@ -68,7 +74,7 @@ def joined(parts: Sequence[Filter], conjunction: str) -> str:
 
 
 def _around(node: plan.Around) -> str:
-    which, anchor = f"{node.visit} " if node.visit else "", phrase(node.anchor)
+    which, anchor = f"{nth(node.visit, node.skip)} " if node.visit else "", phrase(node.anchor)
     if isinstance(node.anchor, plan.Away):
         occasion = f"the {which}trip"
     elif anchor.startswith("of "):

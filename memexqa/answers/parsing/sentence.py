@@ -5,12 +5,14 @@ from datetime import date
 
 from memexqa.answers.parsing.labels import STAND_INS
 from memexqa.answers.parsing.network import shipped_parser
+from memexqa.answers.particulars import Particulars, read_particulars
 from memexqa.search import plan
 from memexqa.search.linking import Mention
 from memexqa.search.names import Names
 from memexqa.search.sentence import read_mentions
+from memexqa.search.times.phrases import number_in
 from memexqa.search.tokens import Tokens
-from memexqa.search.wording import is_function_word
+from memexqa.search.wording import PHOTO_WORDS, is_function_word
 from vqe.vocabulary import read_vocabulary
 from vqe.words import STOP_WORDS
 
@@ -28,6 +30,7 @@ class Sentence:
     labels: dict[str, str]
     certainty: float  # of the operation
     roles: list[str]  # by token
+    particulars: Particulars
 
     def label(self, head: str) -> str | None:
         return None if self.labels[head] == "none" else self.labels[head]
@@ -52,18 +55,22 @@ class Sentence:
 
 
 def parse_sentence(text: str, names: Names, today: date) -> Sentence:
-    sentence = _parsed(text, names, today, describing_words=0)
+    said = read_particulars(text)
+    sentence = _parsed(said, names, today, describing_words=0)
+    if said.text != text and sentence.labels["operation"] == "show" and not sentence.label("visit"):
+        said = Particulars(text) if not sentence.label("order") else said  # a description stays as it was written
+        sentence = _parsed(said, names, today, describing_words=0)
     if sentence.mentions and sentence.labels["operation"] in ("show", "look"):
         # In a description of a picture, "at night" and "in Miami shirts" are no time and no place.
         described = [sentence.tokens[start:end] for start, end in sentence.spans_as("thing")]
         count = sum(not (is_function_word(token.word) or token.is_name) for words in described for token in words)
         if count > 1:
-            return _parsed(text, names, today, count)
+            return _parsed(said, names, today, count)
     return sentence
 
 
-def _parsed(text: str, names: Names, today: date, describing_words: int) -> Sentence:
-    tokens = Tokens(text)
+def _parsed(said: Particulars, names: Names, today: date, describing_words: int) -> Sentence:
+    tokens = Tokens(said.text)
     mentions = sorted(read_mentions(tokens, names, today, describing_words), key=lambda mention: mention.start)
     parse = shipped_parser().parse(*_with_stand_ins(tokens, mentions))
     roles = [
@@ -75,11 +82,28 @@ def _parsed(text: str, names: Names, today: date, describing_words: int) -> Sent
         role = next((parse.roles[at] for at in inside if parse.roles[at] != "frame"), "thing")
         is_chat = _stand_in(mention) and parse.frame_chances[mention.start] >= SURELY_CHAT and len(mentions) > 1
         roles[mention.start : mention.end] = ["frame" if is_chat else role] * len(inside)
-    return Sentence(tokens, mentions, _consistent(parse.labels, roles, tokens), parse.certainty["operation"], roles)
+        if _is_an_age(tokens, mention):
+            roles[mention.end : mention.end + 2] = ["frame", "age"]
+        is_last_verb = tokens.word_at(mention.start - 1) == "did" and mention.end == len(tokens) - 1
+        if is_last_verb and _stand_in(mention) == STAND_INS["person"] and not is_function_word(tokens[-1].word):
+            roles[-1] = "thing"  # "When did Tom retire?" is not about any photo of Tom
+    labels = _consistent(parse.labels, roles, tokens)
+    return Sentence(tokens, mentions, labels, parse.certainty["operation"], roles, said)
+
+
+def _is_an_age(tokens: Tokens, mention: Mention) -> bool:
+    """Whether a person is followed by "at three", and that by no noun."""
+    at, after = mention.end + 1, tokens.word_at(mention.end + 2)
+    if _stand_in(mention) != STAND_INS["person"] or tokens.word_at(mention.end) not in ("at", "aged"):
+        return False
+    is_number = number_in(tokens.word_at(at)) is not None and tokens.word_at(at) not in ("a", "an")
+    return is_number and not tokens[at].claimed and (not after or (is_function_word(after) and after != "of"))
 
 
 def _consistent(labels: dict[str, str], roles: list[str], tokens: Tokens) -> dict[str, str]:
     """Settles what the heads, which are told apart from each other, disagree on."""
+    if labels["operation"] == "look" and _counts_company(tokens, roles):
+        return labels | {"operation": "count", "unit": "people"}
     if labels["operation"] == "look" and labels["unit"] == "people" and "thing" not in roles:
         return labels | {"operation": "count"}  # there is no picture to look at
     # A sentence model holds opposites close together, so "before" or "after", where it is said, decides the side.
@@ -89,6 +113,13 @@ def _consistent(labels: dict[str, str], roles: list[str], tokens: Tokens) -> dic
         side = said.pop()
     counts_trips = labels["operation"] == "count" and labels["unit"] == "trips"  # and the next trip is always one
     return labels | {"relation": f"{reach}_{side}" if reach and not (counts_trips and reach == "trip") else side}
+
+
+def _counts_company(tokens: Tokens, roles: list[str]) -> bool:
+    """Whether it asks how many people there were at some time or place, rather than in some picture."""
+    said = {token.word for token in tokens}
+    things = {token.word for token, role in zip(tokens, roles, strict=True) if role == "thing" and not token.claimed}
+    return {"many", "people"} <= said and things <= {"people"} and said.isdisjoint(PHOTO_WORDS)
 
 
 def _is_framing(word: str) -> bool:

@@ -45,8 +45,10 @@ NAMES.add_place("Kuala Lumpur", "MY", "Kuala Lumpur", "Malaysia")
         "when was i last in reading with may": "when, last | in Reading | with May",
         "where did we eat ramen two summers ago": "where | ramen | in summer 2023",
         "what did we do the day after last Christmas": "what happened | on 27 December 2023",
-        "What was the total on my last receipt from Acme Foods?": "read, last | receipt from Acme Foods",
-        "What colour was the hat in the photo of a boy on a swing at night?": "look | boy on a swing at night",
+        "What was the total on my last receipt from Acme Foods?": "read the words, last | receipt from Acme Foods",
+        "What colour was the hat in the photo of a boy on a swing at night?": (
+            "look at the photos | boy on a swing at night"
+        ),
         "How long did the Lisbon trip last?": "how long | in Lisbon",
     }.items(),
 )
