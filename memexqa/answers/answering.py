@@ -143,7 +143,7 @@ def _reply(found: Evidence, question: str, finding: Finding, remark: str | None)
         _KINDS.get(asked.operation, "count" if type(finding.value) is int else "what"),
         finding.value,
         finding.text,
-        round(finding.confidence, 3),
+        round(float(finding.confidence), 3),
         _cited(found, items[:most]),
         unread,
         0,

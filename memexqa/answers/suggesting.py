@@ -41,7 +41,7 @@ def suggest(view: View, limit: int) -> list[str]:
         _in_turn(things, "When did I last see {}?", "Where did I first see {}?"),
         _in_turn(towns, "When was I last in {}?", "Who was with me in {}?", "How many times have I been to {}?"),
         _in_turn(people, "When did I last see {}?", "Show me the best photos of {}"),
-        _in_turn([name for name in sections if sections[name] not in _COUNTABLE], "Show me my {} photos"),
+        _in_turn([name for name in sections if sections[name] not in _COUNTABLE], "Show me photos of {}"),
         _in_turn(years, "Which countries did I visit in {}?", "How many photos did I take in {}?"),
         ["What is my oldest photo?"],
     )

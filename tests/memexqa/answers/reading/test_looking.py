@@ -69,3 +69,11 @@ def test_choices_are_weighed_by_the_reader(fruit, eye):
 def test_nothing_is_looked_at_without_leave_or_without_a_photo_that_fits(fruit, eye, question, look):
     assert fruit.ask(question, look=look).value is None
     assert not eye.asked
+
+
+def test_an_answer_from_looking_is_kept_in_its_conversation(fruit, eye):
+    conversation = fruit.start_conversation()
+    answer = fruit.ask("What colour was the banana?", conversation=conversation)
+    assert [(kept.value, kept.confidence) for kept in fruit.conversation(conversation)] == [
+        ("yellow", answer.confidence)
+    ]
