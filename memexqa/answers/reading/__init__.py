@@ -35,7 +35,7 @@ def _best_reading(gathering: Gathering, computed: Finding, choices: Sequence[str
     if routing.words_may_answer(gathering, computed) and (near := gathering.relevance()):
         from memexqa.answers.reading.reading import read
 
-        best = read(near, computed, choices, gathering.view.today) or computed
+        best = read(near, gathering.subject, computed, choices, gathering.view.today) or computed
     if gathering.holding("print").any() and printed.asks_venue(gathering) and (sign := printed.venue(gathering)):
         says_less = best.value in (None, computed.value) or best.items[0] == sign.items[0]
         best = sign if says_less or sign.confidence > best.confidence else best

@@ -14,15 +14,21 @@ from memexqa.answers.reading.question import FUNCTION_WORDS, names_a_colour, roo
 from memexqa.answers.reading.relevance import Relevance
 from vqe.words import fold, words
 
-Origin = Literal["date", "field", "tag", "name", "phrase", "reader", "placed", "number", "events", "computed"]
+Origin = Literal[
+    "date", "field", "tag", "name", "phrase", "clause", "reader", "placed", "number", "single", "events", "computed"
+]
 
 MOST_NOTES = 22  # that phrases are drawn from
 MOST_WORDS = 7
+MOST_IN_CLAUSE = 5  # words that carry meaning
 MATCHING = (1.0, 0.66, 0.4)  # shares of the best event's cover, at which another counts as the same kind of occasion
 AS_NUMBER = {word: n for n, word in enumerate(NUMBERS)} | dict.fromkeys(("couple", "pair", "both", "twins", "twice"), 2)
 
 _TOKEN = re.compile(r"[#$€£]?\w+(?:[-'’&./:]\w+)*(?:(?<=\b[A-Z])\.)?|[^\w\s]")
 _JOINING = ("and", "&", "of")
+_CLAUSE_END = re.compile(r"[,;:!?()\"“”]| - | (?:but|because|while|when|which|who|so|then) ")
+_NUMBERING = re.compile(r"(?<=[a-z]{3})[-_#]\d{1,3}$| \(\d{1,3}\)$")  # "Harbour-12"
+_COUNT = re.compile(r"(\d{1,3})(?:st|nd|rd|th)?")
 _POSTAL_CODE = re.compile(r",? \b\d{4,6}\b")
 
 
@@ -49,11 +55,21 @@ def mentions(near: Relevance, read: Sequence[str]) -> list[Mention]:
         return [*_occasions(near), *(m for at in best[:MOST_NOTES] for m in _numbers(near, at))]
     heads = [at for at in best[MOST_NOTES:] if near.notes[at].source in ("album", "location", "place")][:8]
     offered = [*_read(near, read), *(m for at in [*best[:MOST_NOTES], *heads] for m in _offered(near, at))]
+    if kind == "where":
+        venues = [m for m in offered if m.origin in ("reader", "name", "field")]
+        offered += [Mention(text, "placed", m.note, m.rank) for m in venues if (text := _placed(near, m))]
     asked = set(roots(near.question.text))
     fresh = [mention for mention in dict.fromkeys(offered) if not asked.issuperset(roots(str(mention.value)))]
     if kind == "colour":  # of the thing that is asked about, and of no other
-        return [mention for mention in fresh if names_a_colour(str(mention.value)) and near.cover[mention.note]]
+        return [mention for mention in fresh if _gives_colour(near, mention)]
     return fresh
+
+
+def _gives_colour(near: Relevance, mention: Mention) -> bool:
+    """Not as the end of a name, such as "Mrs Brown" or "Gretna Green"."""
+    unnamed = re.sub(r"\b([A-Z]\w+)(?: [A-Z]\w+)+", r"\1", near.notes[mention.note].text)
+    said = set(words(unnamed)) & set(words(str(mention.value)))
+    return bool(near.cover[mention.note]) and any(map(names_a_colour, said))
 
 
 def _occasions(near: Relevance) -> Iterator[Mention]:
@@ -73,8 +89,12 @@ def _numbers(near: Relevance, at: int) -> Iterator[Mention]:
         yield Mention(len(note.text.split(", ")), "field", at)
     if note.source in ("album", "about", "caption", "printed", "speech"):
         for word in words(note.text):
-            if word in AS_NUMBER or (word.isdecimal() and len(word) < 4):
-                yield Mention(AS_NUMBER[word] if word in AS_NUMBER else int(word), "number", at)
+            if word in AS_NUMBER:
+                yield Mention(AS_NUMBER[word], "number", at)
+            elif count := _COUNT.fullmatch(word):
+                yield Mention(int(count[1]), "number", at, rank=count[1] != word)
+            elif word != near.question.focus and roots(word) == roots(near.question.focus) != ():
+                yield Mention(1, "single", at)  # "a ship", where ships are counted
         # "Ana, Ben and Cleo", "a man and his son"
         if listed := re.search(r"(?:[A-Z]\w+, )*\w+,? (?:and|&) (?:[A-Z]|(?:his|her|i|my)\b)", note.text):
             yield Mention(listed[0].replace(", and", " and").count(",") + 2, "name", at)
@@ -91,8 +111,6 @@ def _read(near: Relevance, answers: Sequence[str]) -> Iterator[Mention]:
         if shares.max(initial=0) >= 0.5:
             at = int(max(read[shares == shares.max()], key=near.score.__getitem__))
             yield Mention(text, "reader", at, rank)
-            if near.question.kind == "where" and (placed := _placed(near, text, at)):
-                yield Mention(placed, "placed", at, rank)
 
 
 def _share_held(wanted: set[str], note: Note) -> float:
@@ -100,8 +118,9 @@ def _share_held(wanted: set[str], note: Note) -> float:
     return float(np.mean([root in roots(note.text) or (len(root) > 2 and root in run_together) for root in wanted]))
 
 
-def _placed(near: Relevance, venue: str, at: int) -> str | None:
+def _placed(near: Relevance, mention: Mention) -> str | None:
     """A venue with its town."""
+    venue, at = str(mention.value), mention.note
     places = (n for n in near.notes if n.event == near.notes[at].event and n.source in ("place", "location"))
     town = max(places, key=lambda note: note.source == "place", default=None)
     if town is None or near.notes[at].source in ("place", "location"):
@@ -117,10 +136,24 @@ def _offered(near: Relevance, at: int) -> Iterator[Mention]:
     if note.source in ("tag", "person"):
         yield from (Mention(tag, "tag", at) for tag in note.text.split(", ")[:12])
     elif note.source not in ("location", "place"):
-        is_title = len(note.text.split()) <= MOST_WORDS and (note.source == "album" or note.text[0].isupper())
+        text, asked = _NUMBERING.sub("", note.text), set(roots(near.question.text))
+        is_title = len(text.split()) <= MOST_WORDS and (note.source == "album" or text[0].isupper())
         if is_title and near.question.kind != "who":
-            yield Mention(note.text, "field", at)
-        yield from _phrases(note.text, at, set(roots(near.question.text)))
+            yield Mention(text, "field", at)
+        phrases = list(_phrases(text, at, asked))
+        yield from phrases
+        if near.question.kind in ("what", "doing", "where"):
+            known = {text, *(phrase.value for phrase in phrases)}
+            yield from (Mention(clause, "clause", at) for clause in _clauses(text, asked) if clause not in known)
+
+
+def _clauses(text: str, asked: set[str]) -> Iterator[str]:
+    """What each short clause adds to the question: "toys in a red box" of "we packed the toys in a red box"."""
+    for clause in _CLAUSE_END.split(text):
+        said = clause.split()
+        new = [n for n, word in enumerate(said) if not asked.issuperset(roots(word))]
+        if new and len(roots(span := " ".join(said[new[0] : new[-1] + 1]))) <= MOST_IN_CLAUSE:
+            yield span
 
 
 def _phrases(text: str, at: int, asked: set[str]) -> Iterator[Mention]:

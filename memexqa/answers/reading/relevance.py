@@ -109,6 +109,13 @@ class Relevance:
             return any(names_a_colour(self.notes[at].text) for at in np.flatnonzero(self.cover).tolist())
         return self.question.kind not in ("when", "times", "number")
 
+    @property
+    def lacks_the_kind_asked_for(self) -> bool:
+        """Asking "which hotel" takes a hotel for granted, and no note mentions one."""
+        kind = set(roots(self.question.focus)) if re.search(r"(?i)\bwhich\b", self.question.text) else set()
+        is_thing = self.question.kind in ("what", "name")
+        return is_thing and bool(kind) and not any(kind & set(roots(note.text)) for note in self.notes)
+
     def passage(self) -> str:
         """The nearest event first, and its notes in their own order."""
         order = sorted(

@@ -26,6 +26,8 @@ def words_may_answer(gathering: Gathering, computed: Finding) -> bool:
     if not worded.any() or (asked.operation in ("when", "count") and _ANCHORED.search(gathering.question.text)):
         return False
     if asked.operation in ("when", "where") and asked.filter == plan.EVERYTHING:
+        if asked.operation == "where" and computed.value is None and not gathering.question.topic:
+            return True  # "Where did we go?" of photos without positions, whose albums may say
         # The plan has made nothing of the question's words, yet a caption may hold them.
         return bool(gathering.mentions(gathering.question, OWN_WORDS)[worded].any())
     if computed.value and not _may_be_bettered(gathering, computed):

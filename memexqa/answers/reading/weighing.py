@@ -12,6 +12,7 @@ from memexqa.answers.choices import gist
 from memexqa.answers.operations import Finding
 from memexqa.answers.reading.candidates import Mention, mentions
 from memexqa.answers.reading.features import Arrays, Opinion, arrays
+from memexqa.answers.reading.meanings import meanings
 from memexqa.answers.reading.network import NumpyOps, Weights, forward
 from memexqa.answers.reading.relevance import Relevance
 from vqe.calibration import logit, sigmoid
@@ -23,6 +24,7 @@ CONTENDERS = 16  # the likeliest mentions, which lend each other support
 SPARE_WORDS = 4
 # The confidence below which an answer is only noise; and that for one whose event holds none of the question's words.
 HOPELESS, HOPELESS_UNLINKED = 0.08, 0.3
+AKIN = 0.4  # the cosine from which an answer may be of the kind that was asked for, as a guitar is an instrument
 
 Read = Callable[[str, str], Opinion]  # of a passage and a question
 
@@ -109,11 +111,16 @@ class Verdict:
     def signs(self) -> np.ndarray:
         """What the confidence is fitted to."""
         near, support = self.case.near, self.support(self.best)
-        agreed, event = self.shares[support].sum(), near.event_of[self.case.mentions[self.best].note]
+        note = self.case.mentions[self.best].note
+        agreed, event = self.shares[support].sum(), near.event_of[note]
         is_date, is_count = near.question.kind == "when", near.question.kind in ("times", "number")
         sure = logit(np.clip(agreed, 0.02, 0.98))
+        origins, cover = {self.case.mentions[at].origin for at in support}, near.event_cover
+        rival = np.delete(cover, event).max(initial=0)  # how well another event fits the question's words
+        plain = [sure, self.odds[support].max(), cover[event], is_date, is_count, sure * is_count, 1]
+        finer = [cover[event] - rival, near.cover[note], 2 * near.cosine[note], sure * is_date]
         return np.array(
-            [sure, self.odds[support].max(), near.event_cover[event], is_date, is_count, sure * is_count, 1]
+            [*plain, *finer, is_date * abs(near.question.order), "reader" in origins, "computed" in origins]
         )
 
     @property
@@ -123,5 +130,9 @@ class Verdict:
     @property
     def is_worth_saying(self) -> bool:
         near = self.case.near
+        if near.lacks_the_kind_asked_for:
+            kind, answer = meanings([near.question.focus, str(self.case.mentions[self.best].value)])
+            if kind @ answer < AKIN:
+                return False
         is_linked = not near.question.roots or near.event_cover[near.event_of[self.case.mentions[self.best].note]] > 0
         return self.confidence >= (HOPELESS if is_linked else HOPELESS_UNLINKED)

@@ -81,6 +81,7 @@ def test_a_written_count_is_a_number(diary):
         "When did we see a penguin in Lisbon?",
         "What colour was the lamp?",
         "What did we eat in 1999?",
+        "Which museum did we visit in Lisbon?",
         "What was the total on my receipt from Quayside Books?",
     ],
 )
