@@ -29,8 +29,8 @@ FAINT = 0.03  # the probability of a match below which no photo is worth a look
 RIVALS = 5  # photos that may be the one meant
 MOST_LOOKS = 2  # each takes two seconds
 CLOSE = 0.6  # of the best photo's chance, for the next to be looked at too
-# On the reader's log-probability of a colour and on the picture model's logit for it.
-COLOUR_WEIGHTS = np.array([0.6, 0.6])
+# On the reader's log-probability of a colour and on the picture model's logit for it. `benchmarks looking` fits them.
+COLOUR_WEIGHTS = np.array([0.47, 0.35])
 UNSURE = 0.5
 
 _SCENE = re.compile(
