@@ -7,6 +7,8 @@ import numpy as np
 import openvino as ov
 import openvino.opset13 as op
 
+from vqe import runtime
+
 Tensors = Callable[[str], np.ndarray]
 HEAD_WIDTH = 64
 MASKED = -1e9
@@ -65,7 +67,7 @@ class Graph:
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,
             "ENABLE_CPU_PINNING": False,
         }
-        self._request = ov.Core().compile_model(path, "CPU", settings).create_infer_request()
+        self._request = runtime.core().compile_model(path, "CPU", settings).create_infer_request()
 
     def __call__(self, *inputs: np.ndarray) -> list[np.ndarray]:
         return list(self._request.infer(list(inputs), share_inputs=True).to_tuple())

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import openvino as ov
 
+from vqe import runtime
 from vqe.cache import built_once
 from vqe.siglip.tokens import Tokenizer
 
@@ -24,7 +25,7 @@ def _convert(folder: Path) -> None:
 
 def _compile(tower: str, hint: str) -> ov.CompiledModel:
     """Compiling takes longer than a whole search, so the result is kept for this runtime and processor."""
-    core, path = ov.Core(), built_once(CONVERTED, _convert) / f"{tower}.xml"
+    core, path = runtime.core(), built_once(CONVERTED, _convert) / f"{tower}.xml"
     # Float layers stay in 32 bits so that every processor gives the same vectors. Pinning threads to cores would
     # starve the decoders and the server that share them.
     settings = {"PERFORMANCE_HINT": hint, "INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
