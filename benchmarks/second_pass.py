@@ -4,6 +4,7 @@ import json
 import random
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -43,16 +44,24 @@ def _clips(folder: Path, work: Path) -> dict[str, float]:
 
 
 def _phone_video(stills: Path, work: Path, length: int) -> dict[str, float]:
-    """All of `add --quick`, with the start of its processes, beside decoding every frame and nothing else."""
+    """`add --quick`, less the time that it takes for a clip of one second, which is mostly start-up."""
     note("Encoding a 1080p video.")
-    (folder := work / "video").mkdir()
-    _film(folder / "walk.mp4", sorted(stills.glob("*.jpg")), length)
+    taken = {}
+    for name, size in (("warming", 1), ("clip", 1), ("long", length + 1)):
+        (folder := work / name).mkdir()
+        _film(folder / "walk.mp4", sorted(stills.glob("*.jpg")), size)
+        with Library(work / f"{name}-library") as library:
+            taken[name] = seconds(partial(library.add, folder, quick=True))
     with av.open(folder / "walk.mp4") as container:
         container.streams.video[0].thread_type = "AUTO"
         decoding = seconds(lambda: sum(1 for _ in container.decode(video=0)))
-    with Library(work / "library") as library:
-        taken = seconds(lambda: library.add(folder, quick=True))
-    return {"seconds": length, "times_real_time": round(length / taken, 1), "vs_decoding": round(decoding / taken, 2)}
+    net = taken["long"] - taken["clip"]
+    return {
+        "seconds": length,
+        "start_up_seconds": round(taken["clip"], 1),
+        "times_real_time": round(length / net, 1),
+        "vs_decoding": round(decoding / net, 2),
+    }
 
 
 def _film(path: Path, stills: list[Path], length: int) -> None:

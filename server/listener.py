@@ -4,6 +4,7 @@ import ipaddress
 import logging
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
@@ -19,6 +20,7 @@ from server.network import HomeNetwork, listen, local_name
 
 THREADS = 24  # most of them wait: on a video's viewer, a download, or an upload's first pass
 CONNECTIONS = 200  # a browser opens six
+SWITCH_SECONDS = 0.0005  # a thread waits this long for the GIL after each SQL row or socket call; Python's is 0.005
 
 
 def serve(
@@ -71,6 +73,9 @@ def serve(
         if threading.current_thread() is threading.main_thread():
             for stop in (signal.SIGINT, signal.SIGTERM):  # a shell's background job starts with SIGINT ignored
                 stack.callback(signal.signal, stop, signal.signal(stop, signal.default_int_handler))
+
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(SWITCH_SECONDS)
 
         # Browsers never send a fragment, so the code reaches no log.
         on_ready(f"http://{f'[{own}]' if ':' in own else own}:{port}/#code={library.access.new_code(owner=True)}")

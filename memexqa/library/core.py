@@ -14,6 +14,7 @@ from memexqa.catalog.store import Store
 from memexqa.errors import BadInput, Unavailable
 from memexqa.indexing.originals import Originals
 from memexqa.indexing.second.yielding import note_question
+from memexqa.library.threads import one_blas_thread
 from memexqa.replies import Item
 from memexqa.search.learned import with_lessons
 from vqe.models import Model, ModelUnavailable
@@ -41,11 +42,11 @@ class Core:
 
         note_question(self.store)
         try:
-            with self._searcher.view() as view:
+            with self._searcher.view() as view, one_blas_thread():
                 if not relearn_outdated(self.store, view):
                     yield view
                     return
-            with self._searcher.view() as view:
+            with self._searcher.view() as view, one_blas_thread():
                 yield view
         except ModelUnavailable as error:
             raise Unavailable(str(error)) from error
