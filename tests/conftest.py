@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from memexqa import Library
-from memexqa.indexing import hashing
+from memexqa.indexing import hashing, indexer
 from tests import album
 from tests.stand_in import Colours
 
@@ -27,6 +27,7 @@ def stand_in(monkeypatch):
     monkeypatch.setenv("MEMEXQA_FACE_MODEL", "tests.face_stand_in:Patches")
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     monkeypatch.setattr(hashing, "QUIET_NS", 0)
+    monkeypatch.setattr(indexer, "LEAST_REST_SECONDS", 0)  # items are listed as they are read, whatever the clock says
 
 
 @pytest.fixture
