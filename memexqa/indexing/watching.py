@@ -14,6 +14,7 @@ from memexqa.catalog import work
 from memexqa.catalog.columns import lies_in
 from memexqa.catalog.store import Store
 from memexqa.errors import MemexQAError
+from memexqa.indexing.background import become_background
 from memexqa.indexing.folders import read_folders, rescan_all
 from memexqa.indexing.indexer import index
 from memexqa.indexing.second.supervisor import Supervisor
@@ -115,16 +116,9 @@ def _folders(store: Store) -> list[Folder]:
         return read_folders(connection)
 
 
-def _end_with_parent() -> None:
-    sys.stdin.buffer.read()
-    os._exit(0)  # every write is a transaction, so any moment will do
-
-
 if __name__ == "__main__":
     logging.basicConfig(format="%(message)s")
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(10)  # questions come first
+    become_background()
     try:
         follow(Store(Path(sys.argv[1])))
     except Exception:

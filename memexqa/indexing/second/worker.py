@@ -5,7 +5,6 @@ import logging
 import os
 import pickle
 import sys
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -24,6 +23,7 @@ from memexqa.catalog.schema import contents, files, listings
 from memexqa.catalog.schema.second_pass import errands as queue
 from memexqa.catalog.store import Store
 from memexqa.errors import Unavailable
+from memexqa.indexing.background import become_background
 from memexqa.indexing.file_rows import PLACED, path_of, version_in
 from memexqa.indexing.query_tuning import tune_if_due
 from memexqa.indexing.refining import refined
@@ -158,18 +158,11 @@ def _check_unchanged(file: Row) -> None:
         raise OSError("The file changed while it was read.")
 
 
-def _end_with_parent() -> None:
-    sys.stdin.buffer.read()
-    os._exit(0)  # every write is a transaction, so any moment will do
-
-
 def main() -> None:
     logging.basicConfig(format="%(message)s")
     sys.path[:] = pickle.load(sys.stdin.buffer)  # where the model's own module is found
     library, model, *orders = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(10)
+    become_background()
     status = 0
     try:
         with suppress(Timeout), FileLock(Path(library) / WORKING, timeout=1):
