@@ -4,21 +4,19 @@ Decoders run in child processes, one for each core, while threads keep the image
 """
 
 import itertools
-import os
 import queue
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Self
-
-from threadpoolctl import threadpool_limits
 
 from ingest.media import Decoded
 from ingest.media.worker import Decoder
 from ingest.record import Facts, Unreadable
 from ingest.tagging import Tagger, Tags
 from vqe.models import ImageEncoder, Model
+from vqe.threads import one_blas_thread, usable_cores
 from vqe.vectors import pack
 
 VERSION = 1  # raise it when files must be read again
@@ -36,10 +34,6 @@ class Record:
 Outcome = Record | Unreadable | OSError
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class FirstPass:
     """`submit` files, and `collect` an outcome for each. A fault that is no file's is raised by `collect`."""
 
@@ -54,8 +48,8 @@ class FirstPass:
         self._outcomes: queue.SimpleQueue[tuple[str, Outcome] | BaseException] = queue.SimpleQueue()
         self._arrival = itertools.count()
         self._closed = threading.Event()
-        # The cores are full already, and BLAS threads that spin while they wait would take a good part of them.
-        self._one_blas_thread = threadpool_limits(1, "blas")
+        self._held = ExitStack()
+        self._held.enter_context(one_blas_thread())
         self._encoding = [self._start(self._encode) for _ in range(self._encoder.streams)]
         for decoder in self._decoders:
             self._start(self._decode, decoder)
@@ -80,7 +74,7 @@ class FirstPass:
             decoder.close()
         for thread in self._encoding:
             thread.join()  # the runtime aborts a process that exits during an inference
-        self._one_blas_thread.restore_original_limits()
+        self._held.close()
 
     def __enter__(self) -> Self:
         return self

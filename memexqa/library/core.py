@@ -14,10 +14,10 @@ from memexqa.catalog.store import Store
 from memexqa.errors import BadInput, Unavailable
 from memexqa.indexing.originals import Originals
 from memexqa.indexing.second.yielding import note_question
-from memexqa.library.threads import one_blas_thread
 from memexqa.replies import Item
 from memexqa.search.learned import with_lessons
 from vqe.models import Model, ModelUnavailable
+from vqe.threads import one_blas_thread
 
 if TYPE_CHECKING:
     from memexqa.search.executor import Searcher, View

@@ -1,6 +1,6 @@
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
-from memexqa.library.threads import _libraries, one_blas_thread
+from vqe.threads import _libraries, one_blas_thread
 
 
 def counts():
