@@ -42,15 +42,17 @@ class Hits:
     share: float  # of the library, less the best hit, which is no evidence for itself
 
     @classmethod
-    def among(cls, best: np.ndarray, library_size: int) -> Self:
-        confidence = sigmoid(2 * best.astype(float))
+    def among(cls, best: np.ndarray, library_size: int, stand_for: np.ndarray | float = 1.0) -> Self:
+        """A score that was sampled stands for several pictures."""
+        each = sigmoid(2 * best)
+        confidence = each.astype(float) * stand_for
         count = confidence.sum() + PRIOR_HITS
         return cls(
             size=library_size,
             top=float(np.clip(best.max(initial=-3.0), -3, 6)),
             typical=(confidence @ best - PRIOR_HITS) / count,
             rarity=min(np.log(count / (library_size + PRIOR_SIZE) / COMMON), 0),
-            share=(confidence.sum() - confidence.max(initial=0)) / (library_size + 3),
+            share=(confidence.sum() - each.max(initial=0)) / (library_size + 3),
         )
 
     def of_presence(self) -> np.ndarray:
@@ -85,8 +87,8 @@ class Calibration:
         whole, best, constant = _blend(word, description, words).tolist()
         return whole * margins[..., 0] + best * margins.max(axis=-1) + constant
 
-    def shift(self, best: np.ndarray, library_size: int, words: int) -> float:
-        hits = Hits.among(best, library_size)
+    def shift(self, best: np.ndarray, library_size: int, words: int, stand_for: np.ndarray | float = 1.0) -> float:
+        hits = Hits.among(best, library_size, stand_for)
         given, present = hits.of_word() @ self.word, hits.of_presence() @ self.presence
         # Multiplying probabilities by the chance of presence is no one shift. This one does it for the best hit, or,
         # where that is clear, for a middling one.
@@ -102,6 +104,6 @@ def _blend(word: np.ndarray, description: np.ndarray, words: int) -> np.ndarray:
 CALIBRATION = Calibration.load(FITTED)
 
 
-def library_shift(best: np.ndarray, library_size: int, words: int) -> float:
+def library_shift(best: np.ndarray, library_size: int, words: int, stand_for: np.ndarray | float = 1.0) -> float:
     """What to add to every log-odds of one query. `best` are its highest in the library, in no order."""
-    return CALIBRATION.shift(best, library_size, words)
+    return CALIBRATION.shift(best, library_size, words, stand_for)

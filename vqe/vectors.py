@@ -10,6 +10,14 @@ import numpy as np
 WHOLE, REGIONS = "whole", "regions"
 PARTS = 17  # the whole picture and 4 x 4 regions
 _STEP_PER_DEVIATION = 0.335  # the best 16 even levels for a normal distribution (Max, 1960)
+CACHED_VALUES = 98_304
+
+Packed = Sequence[bytes] | np.ndarray  # one picture to an entry, or to a row of bytes
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Of length 1 along the last axis. Zero stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
 def pack(parts: np.ndarray) -> dict[str, bytes]:
@@ -26,30 +34,56 @@ def pack(parts: np.ndarray) -> dict[str, bytes]:
     }
 
 
-def unpack_wholes(stored: Sequence[bytes]) -> np.ndarray:
+def packed_sizes(width: int) -> tuple[int, int]:
+    """The bytes of a picture's whole, and of its regions."""
+    return 2 + width, (PARTS - 1) * (2 + width // 2)
+
+
+def unpack_wholes(stored: Packed) -> np.ndarray:
     """[pictures, width]"""
-    scales, codes = _rows(stored, len(stored[0]) - 2)
+    scales, codes = _rows(stored, 1)
     return codes[:, 0].view(np.int8) * scales
 
 
-def unpack(wholes: Sequence[bytes], regions: Sequence[bytes]) -> np.ndarray:
+def unpack(wholes: Packed, regions: Packed) -> np.ndarray:
     """[pictures, parts, width]"""
     whole = unpack_wholes(wholes)[:, None]
-    steps, codes = _rows(regions, whole.shape[-1] // 2)
+    steps, codes = _rows(regions, PARTS - 1)
     levels = np.concatenate([codes & 15, codes >> 4], axis=-1) - np.float32(7.5)
     return np.concatenate([whole, whole + levels * steps[..., None]], axis=1)
 
 
-def project(wholes: Sequence[bytes], regions: Sequence[bytes], direction: np.ndarray) -> np.ndarray:
-    """`unpack(wholes, regions) @ direction`, in a third of the time."""
-    whole = (unpack_wholes(wholes) @ direction)[:, None]
-    steps, codes = _rows(regions, len(direction) // 2)
+def whole_cosines(wholes: Packed, direction: np.ndarray) -> np.ndarray:
+    """`unpack_wholes(wholes) @ direction`, in a fraction of the time."""
+    scales, codes = _rows(wholes, 1)
+    return scales[:, 0] * _products(codes[:, 0].view(np.int8), direction)
+
+
+def project(wholes: Packed, regions: Packed, direction: np.ndarray) -> np.ndarray:
+    """`unpack(wholes, regions) @ direction`, in a fraction of the time."""
+    whole = whole_cosines(wholes, direction)[:, None]
+    steps, codes = _rows(regions, PARTS - 1)
     low, high = np.split(direction, 2)
     # A byte is its low level plus 16 times its high one.
-    levels = np.einsum("prw,w->pr", codes, low) + np.einsum("prw,w->pr", codes >> 4, high - 16 * low)
+    codes = codes.reshape(-1, len(low))
+    levels = (_products(codes, low) + _products(codes >> 4, high - 16 * low)).reshape(steps.shape)
     return np.hstack([whole, whole + (levels - 7.5 * direction.sum()) * steps])
 
 
-def _rows(stored: Sequence[bytes], code_bytes: int) -> tuple[np.ndarray, np.ndarray]:
-    rows = np.frombuffer(b"".join(stored), np.uint8).reshape(len(stored), -1, 2 + code_bytes)
+def highest(values: np.ndarray, count: int) -> np.ndarray:
+    """Their positions, in no order."""
+    return np.argpartition(-values, count - 1)[:count] if count < len(values) else np.arange(len(values))
+
+
+def _products(codes: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    """BLAS needs floats, so as many rows at a time are converted as stay in the processor's cache."""
+    products, direction = np.empty(len(codes), np.float32), direction.astype(np.float32)
+    for start in range(0, len(codes), step := CACHED_VALUES // len(direction)):
+        np.matmul(codes[start : start + step].astype(np.float32), direction, out=products[start : start + step])
+    return products
+
+
+def _rows(stored: Packed, parts: int) -> tuple[np.ndarray, np.ndarray]:
+    joined = stored if isinstance(stored, np.ndarray) else np.frombuffer(b"".join(stored), np.uint8)
+    rows = joined.reshape(len(stored), parts, -1)
     return rows[..., :2].copy().view("<f2")[..., 0].astype(np.float32), rows[..., 2:]

@@ -13,9 +13,6 @@ from memexqa.catalog.listing import CONCEPTS, has_part
 from memexqa.catalog.schema import detections, embeddings, listings
 from vqe.vectors import PARTS, REGIONS, WHOLE, unpack
 
-Recent = dict[int, list[tuple[bytes, ...]]]
-MOST_RECENT = 16_384  # 120 MB
-
 _WHOLES, _REGIONS = embeddings.alias("wholes"), embeddings.alias("regions")
 
 
@@ -24,51 +21,34 @@ class StoredVectors:
     positions: list[int]  # where each lies in the list that was asked for; an item that another model read is left out
     wholes: list[bytes]
     regions: list[bytes]
-    _backgrounds: list[bytes]
+    packed_backgrounds: list[bytes]
 
     def parts(self, width: int) -> np.ndarray:
         """[items, parts, width]"""
         return unpack(self.wholes, self.regions) if self.wholes else np.empty((0, PARTS, width), np.float32)
 
     def backgrounds(self) -> np.ndarray:
-        return np.frombuffer(b"".join(self._backgrounds), "<f2").reshape(len(self.wholes), -1).astype(np.float32)
+        return np.frombuffer(b"".join(self.packed_backgrounds), "<f2").reshape(len(self.wholes), -1).astype(np.float32)
 
 
 def read_vectors(
-    connection: Connection, item_ids: Sequence[int], model: str, recent: Recent | None = None, key_frames: bool = False
+    connection: Connection, item_ids: Sequence[int], model: str, key_frames: bool = False
 ) -> StoredVectors:
-    """`recent` remembers what was read, for callers who see the same state of the catalog.
-
-    With `key_frames`, a video has a row for each of them after its poster's, so its position repeats.
-    """
-    recent = {} if recent is None else recent
-    found = {item_id: pictures for item_id in item_ids if (pictures := recent.get(item_id))}
-    if missing := [item_id for item_id in item_ids if item_id not in found]:
-        read = _read(connection, missing, model)
-        found |= read
-        if sum(map(len, list(recent.values()))) > MOST_RECENT:
-            recent.clear()
-        recent |= read
-    last = None if key_frames else 1
-    rows = [(at, *picture) for at, item_id in enumerate(item_ids) for picture in found.get(item_id, ())[:last]]
+    """With `key_frames`, a video has a row for each of them after its poster's, so its position repeats."""
+    listed = rows_in(connection, _query(model), listings.c.item_id, item_ids)
+    found = {row[0]: [row[2:]] for row in listed}
+    videos = [row[0] for row in listed if key_frames and row[1] == "video"]
+    for item_id, frames in read_key_frames(connection, videos, model).items():
+        found[item_id] += [(frame.whole, frame.regions, frame.background) for frame in frames]
+    rows = [(at, *picture) for at, item_id in enumerate(item_ids) for picture in found.get(item_id, ())]
     return StoredVectors(*map(list, zip(*rows, strict=True))) if rows else StoredVectors([], [], [], [])
 
 
 @cache
 def _query(model: str) -> Select:
-    """Built once, as a search may run it twenty times."""
     query = select(*listings.c["item_id", "kind"], _WHOLES.c.vectors, _REGIONS.c.vectors, detections.c.background)
     return query.select_from(
         listings.join(_WHOLES, has_part(_WHOLES, WHOLE, model))
         .join(_REGIONS, has_part(_REGIONS, REGIONS, model))
         .join(detections, CONCEPTS)
     )
-
-
-def _read(connection: Connection, item_ids: list[int], model: str) -> Recent:
-    rows = rows_in(connection, _query(model), listings.c.item_id, item_ids)
-    read = {row[0]: [tuple(row[2:])] for row in rows}
-    videos = [row[0] for row in rows if row[1] == "video"]
-    for item_id, frames in read_key_frames(connection, videos, model).items() if videos else ():
-        read[item_id] += [(frame.whole, frame.regions, frame.background) for frame in frames]
-    return read

@@ -13,10 +13,10 @@ from memexqa.search.executor import View
 from memexqa.search.features import Features, concepts_in, draw
 from memexqa.search.matches import Matches
 from memexqa.search.meaning import Meaning
-from memexqa.search.seen import LONGEST_SHORTLIST, UNSEEN
+from memexqa.search.seen import UNSEEN
 from vqe.calibration import logit, sigmoid
 
-NEGATIVES = 200
+NEGATIVES, NEAREST = 200, 4096
 PULL, SPARSITY = 1.0, 0.05
 DENSE, INTERCEPT = 2.0, 3.0  # what those features are multiplied by; a larger one is held back less
 NAMED, LEARNED, DIRECTION = 0.5, 0.15, 5.0  # the words' own model: on their concepts, and on their vector
@@ -55,7 +55,7 @@ class Coupled:
 
     def scores(self, view: View, within: np.ndarray, depth: int) -> np.ndarray:
         """By item id. Beyond the nearest pictures, the vector counts as that of the furthest of them."""
-        ids, products = view.snapshot.nearest(self.direction, max(depth, LONGEST_SHORTLIST), within)
+        ids, products = view.snapshot.gallery.nearest(self.direction, within).first(max(depth, NEAREST))
         scores = np.full(len(within), products[-1] if len(ids) else 0, np.float32)
         scores[ids] = products
         for name, weight in self.concepts.items():

@@ -52,7 +52,7 @@ class Evidence:
 
 def match_like(pictures: Pictures, node: Like) -> Matches:
     odds, within = pictures.unseen(), pictures.within
-    ids, cosines = pictures.snapshot.nearest(np.array(node.vector, np.float32), max(pictures.depth, LIKE_MOST), within)
+    ids, cosines = pictures.nearest(np.array(node.vector), within).first(max(pictures.depth, LIKE_MOST))
     odds[ids] = LIKE_STEEPNESS * (cosines - LIKE_FROM)
     return Matches(within, sigmoid(odds), odds)
 
@@ -116,11 +116,11 @@ def _look(pictures: Pictures, evidence: Evidence) -> None:
     signals["named"] = _prominence(pictures.snapshot, meaning.concepts.named)
     signals["learned"] = _prominence(pictures.snapshot, meaning.concepts.learned[:MOST_LEARNED])
     if (concept := meaning.spelled.concept) is None:
-        evidence.odds = pictures.described(meaning.vector, meaning.length, signals["named"] + signals["learned"])
+        evidence.odds = pictures.described(meaning.vector, meaning.length, _hinted(pictures, signals["named"] + signals["learned"]))
     else:
         evidence.odds = pictures.tagged(concept)
     if meaning.kind == "description":
-        signals["adapted"] = pictures.adapted(evidence.odds, meaning.vector, meaning.length)
+        signals["adapted"] = pictures.adapted(np.arange(len(evidence.odds)), np.where(pictures.within, evidence.odds, UNSEEN), meaning.vector, meaning.length)
     if nudged := meaning.learned.nudged:
         pictures.lower(evidence.odds, meaning.vector, np.array(nudged, np.float32), meaning.length)
 
@@ -135,3 +135,9 @@ def _prominence(snapshot: Snapshot, concepts: Sequence[Concept]) -> np.ndarray:
             scores, snapshot.lengths[ids, column], mean_length, len(ids), snapshot.count
         )
     return total / max(float(total.max()), 1e-9)
+
+
+def _hinted(pictures, hints):
+    from vqe.vectors import highest
+    ids = np.flatnonzero(pictures.within & (hints > 0))
+    return ids[highest(hints[ids], 32)]

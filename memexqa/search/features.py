@@ -10,9 +10,7 @@ from sqlalchemy import select
 from memexqa.catalog.database import rows_in
 from memexqa.catalog.listing import CONCEPTS
 from memexqa.catalog.schema import detections, listings
-from memexqa.catalog.vectors import read_vectors
 from memexqa.search.executor import View
-from vqe.vectors import unpack_wholes
 
 
 @dataclass(frozen=True)
@@ -23,10 +21,7 @@ class Features:
     @classmethod
     def read(cls, view: View, ids: np.ndarray) -> Self:
         """Zeros for an item that another model read."""
-        wanted, wholes = ids.tolist(), np.zeros((len(ids), view.model.width), np.float32)
-        stored = read_vectors(view.connection, wanted, view.model.id, view.snapshot.recent_vectors)
-        if stored.positions:
-            wholes[stored.positions] = unpack_wholes(stored.wholes)
+        wanted, wholes = ids.tolist(), view.snapshot.gallery.wholes(ids, view.model.width)
         query = select(listings.c.item_id, detections.c.scores).select_from(listings.join(detections, CONCEPTS))
         tags = {row.item_id: row.scores for row in rows_in(view.connection, query, listings.c.item_id, wanted)}
         return cls([tags.get(item_id) or {} for item_id in wanted], wholes)

@@ -7,18 +7,17 @@ from functools import partial
 import numpy as np
 from sqlalchemy import Connection
 
-from memexqa.catalog.vectors import StoredVectors, read_vectors
+from memexqa.catalog.vectors import read_vectors
+from memexqa.indexing.derived.gallery import Nearest
 from memexqa.indexing.derived.snapshot import Snapshot
 from vqe.adapter import shipped_adapter
 from vqe.bank import margins
 from vqe.calibration import SHOWN, SURE, library_shift, logit, sigmoid
 from vqe.models import Model
-from vqe.vectors import project, unpack_wholes
+from vqe.vectors import highest, project, unpack_wholes
 
 UNSEEN = -1000.0  # the log-odds of an item that was not worth scoring
 SHORTLIST = 256  # the nearest whole pictures, whose regions are then scored
-LONGEST_SHORTLIST = 16_384
-HINTED = 32
 ADAPTED = 24
 
 Scale = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from pictures' cosines and backgrounds to log-odds
@@ -37,78 +36,103 @@ class Pictures:
     def unseen(self) -> np.ndarray:
         return np.full(len(self.within), UNSEEN, np.float32)
 
+    def nearest(self, vector: np.ndarray, within: np.ndarray) -> Nearest:
+        return self.snapshot.gallery.nearest(vector, None if self._is_everything(within) else within)
+
     def tagged(self, concept: int) -> np.ndarray:
         """The scores of a concept of the bank."""
         snapshot, bank, odds = self.snapshot, self.model.bank(), self.unseen()
         ids, scores = snapshot.postings("visual", bank.vocabulary.names[concept])
-        if (missing := self.depth - int(self.within[ids].sum())) > 0:
+        if self.depth and (missing := self.depth - int(self.within[ids].sum())) > 0:
             untagged = self.within.copy()
             untagged[ids] = False
-            rest, _ = snapshot.nearest(bank.detectors[concept], max(missing, SHORTLIST), untagged)
+            rest, _ = self.nearest(bank.detectors[concept], untagged).first(max(missing, SHORTLIST))
             self._score(odds, rest, bank.detectors[concept], bank.scores)
-        odds[ids] = logit(scores)
-        imitated = np.zeros(len(odds), bool)
+        odds[ids] = tagged = logit(scores)
+        imitated = []
         for namesake in bank.vocabulary.namesakes.get(concept, ()):
             holders, theirs = snapshot.postings("visual", bank.vocabulary.names[namesake])
-            imitated[holders] |= logit(theirs) > odds[holders]
-        odds += library_shift(odds[ids], snapshot.count, words=1)
-        # A picture that is more of a teddy bear than of a bear may be shown for "bear", but proves none.
-        odds[imitated] = np.minimum(odds[imitated], logit(np.array((SHOWN + SURE) / 2)))
+            imitated.append(holders[logit(theirs) > odds[holders]])
+        odds += library_shift(tagged, snapshot.count, words=1)
+        for some in imitated:
+            # A picture that is more of a teddy bear than of a bear may be shown for "bear", but proves none.
+            odds[some] = np.minimum(odds[some], logit(np.array((SHOWN + SURE) / 2)))
         return odds
 
-    def described(self, vector: np.ndarray, words: int, hints: np.ndarray) -> np.ndarray:
+    def described(self, vector: np.ndarray, words: int, hinted: np.ndarray) -> np.ndarray:
         """The scores of any text. The whole library decides their shift, so no filter changes what is a match.
 
-        The items with the highest `hints` are scored too, however far their whole pictures lie.
+        The items `hinted` are scored too, however far their whole pictures lie.
         """
-        snapshot, odds, scale = self.snapshot, self.unseen(), partial(self.model.bank().scores, words=words)
-        anywhere = self._nearest(vector, snapshot.visible)
-        self._score(odds, anywhere[:SHORTLIST], vector, scale)
-        best = odds[anywhere[:SHORTLIST]]
-        if len(anywhere) > SHORTLIST and np.median(best[SHORTLIST // 2 :]) > logit(np.array(SHOWN)):
-            # A common thing overflows the shortlist. A sample of the pictures behind it tells how common.
-            stride = -(-len(anywhere) // SHORTLIST)
-            self._score(odds, sample := anywhere[SHORTLIST::stride], vector, scale)
-            best = np.concatenate([best, np.repeat(odds[sample], stride)])
-        shift = library_shift(best, snapshot.count, words)
-        nearest = anywhere if np.array_equal(snapshot.visible, self.within) else self._nearest(vector, self.within)
+        odds, scale = self.unseen(), partial(self.model.bank().scores, words=words)
+        anywhere = self.snapshot.gallery.nearest(vector)
+        ids, stand_for = self._survey(odds, anywhere, vector, scale)
+        shift = library_shift(odds[ids], self.snapshot.count, words, stand_for)
+        nearest = anywhere if self._is_everything(self.within) else self.nearest(vector, self.within)
         self._go_down(odds, nearest, vector, scale, shift)
-        self._score(odds, _highest(hints, self.within & (hints > 0), HINTED), vector, scale)
-        return odds + shift
+        self._score(odds, hinted, vector, scale)
+        odds += shift
+        return odds
 
-    def adapted(self, odds: np.ndarray, vector: np.ndarray, words: int) -> np.ndarray:
-        """What the model's adapter adds to the best few of a description's `odds`. On average that is nothing."""
+    def adapted(self, ids: np.ndarray, odds: np.ndarray, vector: np.ndarray, words: int) -> np.ndarray:
+        """What the model's adapter adds to the best few of some items' `odds` for a description: nothing on average."""
         gains, bank = np.zeros_like(odds), self.model.bank()
-        stored = self._read(ids := _highest(odds, self.within & (odds > UNSEEN / 2), ADAPTED))
+        best = highest(odds, ADAPTED)
+        best = best[odds[best] > UNSEEN / 2]
+        stored = read_vectors(self.connection, ids[best].tolist(), self.model.id, key_frames=True)
         if (adapter := shipped_adapter(self.model.id)) and stored.positions:
             background = stored.backgrounds()
             found = margins(project(stored.wholes, stored.regions, vector), background)
             adapted = adapter.scores(vector, unpack_wholes(stored.wholes), found.max(axis=1), background[:, 0])
-            change = _best(adapted, stored, len(ids)) - _best(bank.calibration.odds(found, words), stored, len(ids))
-            gains[ids] = change - change.mean()
+            after, before = np.full((2, len(best)), UNSEEN, np.float32)
+            _keep_best(after, stored.positions, adapted)
+            _keep_best(before, stored.positions, bank.calibration.odds(found, words))
+            gains[best] = after - before - (after - before).mean()
         return gains
 
     def taught(self, vector: np.ndarray, scale: Scale) -> np.ndarray:
-        self._go_down(odds := self.unseen(), self._nearest(vector, self.within), vector, scale, shift=0)
+        self._go_down(odds := self.unseen(), self.nearest(vector, self.within), vector, scale, shift=0)
         return odds
 
     def lower(self, odds: np.ndarray, vector: np.ndarray, nudged: np.ndarray, words: int) -> None:
         """Takes from each match what the owner's corrections took from its detector."""
-        ids = np.flatnonzero(self.within & (sigmoid(odds) >= SHOWN / 2))
-        scale = partial(self.model.bank().scores, words=words)
-        before, after = self._scores(ids, scale, vector, nudged)
+        ids = np.flatnonzero(self.within & (odds >= logit(np.array(SHOWN / 2))))
+        before, after = self._scores(ids, partial(self.model.bank().scores, words=words), vector, nudged)
         odds[ids] += np.minimum(after - before, 0)
 
-    def _nearest(self, vector: np.ndarray, within: np.ndarray) -> np.ndarray:
-        return self.snapshot.nearest(vector, max(LONGEST_SHORTLIST, self.depth), within)[0]
+    def _is_everything(self, mask: np.ndarray) -> bool:
+        return mask is self.snapshot.visible or np.array_equal(mask, self.snapshot.visible)
 
-    def _go_down(self, odds: np.ndarray, nearest: np.ndarray, vector: np.ndarray, scale: Scale, shift: float) -> None:
+    def _survey(
+        self, odds: np.ndarray, nearest: Nearest, vector: np.ndarray, scale: Scale
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Scores enough items to tell how common a thing is, and says how many each stands for.
+
+        If it overflows the shortlist, the thousands behind are sampled, and if it overflows those, the whole library.
+        """
+        ids, _ = nearest.first(SHORTLIST)
+        self._score(odds, ids, vector, scale)
+        stand_for, surveyed = np.ones(len(ids)), ids
+        for wider in (nearest.roughly, lambda: np.flatnonzero(self.snapshot.visible)):
+            if len(ids) < SHORTLIST or sigmoid(np.median(odds[ids[-SHORTLIST // 2 :]])) <= SHOWN:
+                break
+            known = np.zeros(len(odds), bool)
+            known[surveyed] = True
+            behind = (surveyed := wider())[~known[surveyed]]
+            sample = behind[:: max(-(-len(behind) // SHORTLIST), 1)]
+            self._score(odds, sample, vector, scale)
+            ids, surveyed = np.append(ids, sample), np.append(ids, surveyed)
+            stand_for = np.append(stand_for, np.full(len(sample), len(behind) / max(len(sample), 1)))
+        return ids, stand_for
+
+    def _go_down(self, odds: np.ndarray, nearest: Nearest, vector: np.ndarray, scale: Scale, shift: float) -> None:
         """Scores the nearest pictures until half a shortlist in a row has no match."""
         end = max(SHORTLIST, self.depth)
-        self._score(odds, nearest[:end], vector, scale)
-        while end < len(nearest) and sigmoid(odds[nearest[end - SHORTLIST // 2 : end]].max() + shift) >= SHOWN:
-            start, end = end, end + max(SHORTLIST // 2, end // 4)
-            self._score(odds, nearest[start:end], vector, scale)
+        while True:
+            self._score(odds, ids := nearest.first(end)[0], vector, scale)
+            if len(ids) < end or sigmoid(odds[ids[-SHORTLIST // 2 :]].max() + shift) < SHOWN:
+                return
+            end += max(SHORTLIST // 2, end // 4)
 
     def _score(self, odds: np.ndarray, ids: np.ndarray, vector: np.ndarray, scale: Scale) -> None:
         new = ids[odds[ids] == UNSEEN]
@@ -116,23 +140,13 @@ class Pictures:
 
     def _scores(self, ids: np.ndarray, scale: Scale, *vectors: np.ndarray) -> np.ndarray:
         """[vectors, ids]"""
-        if not (stored := self._read(ids)).positions:
-            return np.full((len(vectors), len(ids)), UNSEEN, np.float32)
-        found = (scale(project(stored.wholes, stored.regions, vector), stored.backgrounds()) for vector in vectors)
-        return np.stack([_best(each, stored, len(ids)) for each in found])
-
-    def _read(self, ids: np.ndarray) -> StoredVectors:
-        return read_vectors(self.connection, ids.tolist(), self.model.id, self.snapshot.recent_vectors, key_frames=True)
+        scores = np.full((len(vectors), len(ids)), UNSEEN, np.float32)
+        for batch in self.snapshot.gallery.scored(ids, *vectors):
+            for best, cosines in zip(scores, batch.cosines, strict=True):
+                _keep_best(best, batch.positions, scale(cosines, batch.backgrounds))
+        return scores
 
 
-def _best(scores: np.ndarray, stored: StoredVectors, items: int) -> np.ndarray:
-    """From a score for each stored picture to one for each item: a video's is its best frame's."""
-    best = np.full(items, UNSEEN, np.float32)
-    np.maximum.at(best, stored.positions, scores.astype(np.float32))
-    return best
-
-
-def _highest(scores: np.ndarray, among: np.ndarray, count: int) -> np.ndarray:
-    """Ids, in no order."""
-    ids = np.flatnonzero(among)
-    return ids[np.argpartition(-scores[ids], count)[:count]] if len(ids) > count else ids
+def _keep_best(best: np.ndarray, positions: np.ndarray | list[int], scores: np.ndarray) -> None:
+    """From a score for each picture to one for each item: a video's is its best frame's."""
+    np.maximum.at(best, positions, scores.astype(np.float32))

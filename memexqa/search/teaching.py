@@ -99,7 +99,7 @@ def learn_look(view: View, shown: np.ndarray, rejected: Sequence[int] = ()) -> t
     """A detector for the pictures `shown`, [pictures, parts, width], against the rest of the library."""
     unlabelled = view.snapshot.visible.copy()
     unlabelled[list(rejected)] = False
-    nearby, _ = view.snapshot.nearest(shown[:, 0].mean(axis=0), NEARBY, unlabelled)
+    nearby, _ = view.snapshot.gallery.nearest(shown[:, 0].mean(axis=0), unlabelled).first(NEARBY)
     unlabelled[nearby] = False
     others = np.random.default_rng(0).permutation(np.flatnonzero(unlabelled))[:OTHERS]
     sample = (_parts(view, ids) for ids in (rejected, nearby, others))

@@ -9,21 +9,19 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Self
 
-import faiss
 import numpy as np
 from sqlalchemy import Connection, select
 
-from memexqa.catalog.key_frames import frames_of
-from memexqa.catalog.listing import CONCEPTS, VISIBLE, has_part
+from memexqa.catalog.listing import CONCEPTS, VISIBLE
 from memexqa.catalog.passages import read_passages
-from memexqa.catalog.schema import changes, detections, embeddings, listings
+from memexqa.catalog.schema import changes, detections, listings
+from memexqa.indexing.derived.pictures import SegmentPictures
 from memexqa.indexing.derived.terms import MODALITIES, TEXT_COLUMNS, term_key, terms_of
 from memexqa.indexing.timeline import GUESSED
 from vqe.models import Model
-from vqe.vectors import WHOLE, unpack_wholes
 
-VECTORS, CHECKS = "vectors.faiss", "checks.json"
-ARRAYS = ("touched", "ids", "owners", "taken", "guessed", "towns", "lengths", "terms", "starts", "rows", "frequencies")
+CHECKS = "checks.json"
+ARRAYS = ("touched", "ids", "taken", "guessed", "towns", "lengths", "terms", "starts", "rows", "frequencies")
 SECOND, DAY_SECONDS = timedelta(seconds=1), 86_400
 
 
@@ -35,10 +33,9 @@ class Damaged(Exception):
 class Segment:
     after: int  # the range is after < sequence <= through
     through: int
-    vectors: faiss.Index
+    pictures: SegmentPictures
     touched: np.ndarray  # every item changed in the range, removed ones too: its rows in older segments are dead
     ids: np.ndarray  # each row's item
-    owners: np.ndarray  # each vector's row; a video has one for each key frame too
     taken: np.ndarray  # each row's time, in seconds from the start of day 0 as date.toordinal counts
     guessed: np.ndarray  # whether that is only its file's modification time
     towns: np.ndarray  # a key for its place
@@ -49,30 +46,20 @@ class Segment:
     frequencies: np.ndarray
 
     @classmethod
-    def build(cls, connection: Connection, model: Model, after: int, through: int) -> Self:
+    def build(cls, connection: Connection, model: Model, after: int, through: int, folder: Path | None = None) -> Self:
+        """Given the `folder` that it will be saved in, the pictures go there at once, and never fill memory."""
         in_range = (changes.c.sequence > after) & (changes.c.sequence <= through)
         columns = listings.c[
             "item_id", "hash", "kind", "taken_at", "date_source", "city", "region", "country", "people"
         ]
-        joined = (
-            changes.join(listings, listings.c.item_id == changes.c.item_id)
-            .outerjoin(embeddings, has_part(embeddings, WHOLE, model.id))
-            .outerjoin(detections, CONCEPTS)
-        )
-        query = select(*columns, *listings.c[*TEXT_COLUMNS], embeddings.c.vectors, detections.c.scores)
+        joined = changes.join(listings, listings.c.item_id == changes.c.item_id).outerjoin(detections, CONCEPTS)
+        query = select(*columns, *listings.c[*TEXT_COLUMNS], detections.c.scores)
         query = query.select_from(joined).where(in_range, VISIBLE)
-        vectors = faiss.IndexScalarQuantizer(model.width, faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT)
         ids, keys, rows, frequencies, lengths = array("q"), array("q"), array("I"), array("f"), array("f")
-        taken, guessed, towns, owners = array("q"), array("b"), array("q"), array("I")
-        unembedded = bytes(2 + model.width)  # an item that another model read waits for its turn
+        taken, guessed, towns = array("q"), array("b"), array("q")
         for chunk in connection.execute(query).partitions(1024):
-            vectors.add(unpack_wholes([row.vectors or unembedded for row in chunk]))
-            owners.extend(range(len(ids), len(ids) + len(chunk)))
             passages = read_passages(connection, [row.item_id for row in chunk])
             for row in chunk:
-                if row.kind == "video" and (frames := frames_of(connection, row.hash, model.id)):
-                    vectors.add(unpack_wholes([frame.whole for frame in frames]))
-                    owners.extend([len(ids)] * len(frames))
                 for modality, terms in terms_of(row, row.scores or {}, passages.get(row.item_id, ())).items():
                     keys.extend([term_key(modality, term) for term in terms])
                     rows.extend([len(ids)] * len(terms))
@@ -87,10 +74,9 @@ class Segment:
         return cls(
             after,
             through,
-            vectors,
+            SegmentPictures.build(connection, model, ids, folder),
             touched=np.array(connection.scalars(select(changes.c.item_id).where(in_range)).all(), np.int64),
             ids=np.array(ids),
-            owners=np.array(owners),
             taken=np.array(taken),
             guessed=np.array(guessed, bool),
             towns=np.array(towns),
@@ -108,25 +94,22 @@ class Segment:
         return self.rows[start:end], self.frequencies[start:end]
 
     def save(self, folder: Path) -> None:
-        # Written through Python, since FAISS reports a full disk like any other fault.
-        with open(folder / VECTORS, "wb") as file:
-            faiss.write_index(self.vectors, faiss.PyCallbackIOWriter(file.write))
         for name in ARRAYS:
             np.save(folder / f"{name}.npy", getattr(self, name))
         checks = {path.name: [*_stamp(path), _checksum(path, sync=True)] for path in folder.iterdir()}
         (folder / CHECKS).write_text(json.dumps(checks))
 
     @classmethod
-    def load(cls, folder: Path, after: int, through: int) -> Self:
+    def load(cls, folder: Path, model: Model, after: int, through: int) -> Self:
         """Memory-mapped. Only a file whose size or time is not as it was written is read through, to check it."""
         try:
             checks = json.loads((folder / CHECKS).read_bytes())
-            for name in (VECTORS, *(f"{name}.npy" for name in ARRAYS)):
+            for name in {*checks, *(path.name for path in folder.iterdir())} - {CHECKS}:
                 *stamp, checksum = checks[name]
                 if stamp != _stamp(folder / name) and checksum != _checksum(folder / name):
                     raise Damaged(name)
             arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ARRAYS}
-            return cls(after, through, faiss.read_index(str(folder / VECTORS), faiss.IO_FLAG_MMAP_IFC), **arrays)
+            return cls(after, through, SegmentPictures.load(folder, model.width), **arrays)
         except (OSError, ValueError, LookupError, TypeError, RuntimeError) as error:
             raise Damaged(folder) from error
 

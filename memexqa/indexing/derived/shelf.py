@@ -16,7 +16,7 @@ from memexqa.catalog.store import Store
 from memexqa.indexing.derived.segment import Damaged, Segment
 from vqe.models import Model
 
-FORMAT = 3  # raise it when segments or their terms change; they are then built again
+FORMAT = 4  # raise it when segments or their terms change; they are then built again
 LONGEST_TAIL = 256  # changes that a reader indexes in memory; beyond that it writes them down for everyone
 LARGEST = 65_536  # items in a segment, so that adding a photo never rebuilds much
 
@@ -36,9 +36,7 @@ class Shelf:
         for after, through in sorted(ranges, key=lambda span: (span[0], -span[1])):
             if after == watermark(chain) and through <= latest:
                 with suppress(Damaged):
-                    chain.append(
-                        loaded.get((after, through)) or Segment.load(self._path(after, through), after, through)
-                    )
+                    chain.append(loaded.get((after, through)) or self._load(after, through))
         return chain
 
     def catch_up(self, slack: int = 0) -> None:
@@ -57,19 +55,23 @@ class Shelf:
                 while chain and len(chain[-1].touched) <= min(2 * count, LARGEST - count):
                     count += len(chain[-1].touched)
                     after = chain.pop().after
-                chain.append(self._write(Segment.build(connection, self._model, after, through)))
+                chain.append(self._write(connection, after, through))
             kept = {self._path(segment.after, segment.through) for segment in chain}
             for path in set(store.index.glob("*")) - kept:
                 shutil.rmtree(path, ignore_errors=True)
             self._covered = latest
 
-    def _write(self, segment: Segment) -> Segment:
-        folder, unfinished = self._path(segment.after, segment.through), self._store.index / "unfinished"
+    def _write(self, connection: Connection, after: int, through: int) -> Segment:
+        folder, unfinished = self._path(after, through), self._store.index / "unfinished"
         for stale in (folder, unfinished):
             shutil.rmtree(stale, ignore_errors=True)
         unfinished.mkdir(parents=True)
-        segment.save(unfinished)
-        return Segment.load(unfinished.rename(folder), segment.after, segment.through)
+        Segment.build(connection, self._model, after, through, unfinished).save(unfinished)
+        unfinished.rename(folder)
+        return self._load(after, through)
+
+    def _load(self, after: int, through: int) -> Segment:
+        return Segment.load(self._path(after, through), self._model, after, through)
 
     def _path(self, after: int, through: int) -> Path:
         return self._store.index / f"{self._kind}-{after}-{through}"

@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from memexqa import Library
-from memexqa.catalog.listing import find_listing
 from memexqa.indexing.derived import shelf
 from tests.album import shot
 from tests.makers import photo
@@ -26,7 +25,7 @@ def scramble(path):
     path.write_bytes(random.Random(0).randbytes(path.stat().st_size))
 
 
-@pytest.mark.parametrize("name", ["vectors.faiss", "rows.npy", "checks.json"])
+@pytest.mark.parametrize("name", ["wholes.bin", "rows.npy", "checks.json"])
 @pytest.mark.parametrize("harm", [os.unlink, lambda path: os.truncate(path, 9), scramble])
 def test_a_damaged_index_is_rebuilt_by_itself(library, photos, name, harm):
     fill(library, photos)
@@ -42,14 +41,14 @@ def test_a_missing_index_is_rebuilt_by_itself(library, photos):
     fill(library, photos)
     shutil.rmtree(library.path / "index")
     assert totals(library) == [3, 3, 1]
-    assert len(list(library.path.glob("index/*/vectors.faiss"))) == 1
+    assert len(list(library.path.glob("index/*/wholes.bin"))) == 1
 
 
 def test_a_copied_index_is_used_as_it_is(library, photos, tmp_path):
     fill(library, photos)
     library.close()
     shutil.copytree(library.path, tmp_path / "copy", copy_function=shutil.copy)
-    (path,) = (tmp_path / "copy").glob("index/*/vectors.faiss")
+    (path,) = (tmp_path / "copy").glob("index/*/wholes.bin")
     before = path.stat().st_mtime_ns
     with Library(tmp_path / "copy") as copy:
         assert totals(copy) == [3, 3, 1]
@@ -81,13 +80,11 @@ def test_segments_stay_few_and_small_and_agree_with_the_catalog(library, photos,
     assert 2 < len(list((library.path / "index").iterdir())) < 14
 
 
-def test_vectors_kept_in_memory_outlast_other_changes_but_not_their_own(library, photos):
-    kept = photo(photos / "kept.jpg", picture=plain("blue"), taken="2019-01-01T10:00:00")
+def test_an_edited_photo_is_found_by_its_new_look_alone(library, photos):
+    photo(photos / "kept.jpg", picture=plain("blue"), taken="2019-01-01T10:00:00")
     photo(photos / "edited.jpg", picture=plain("red"))
     library.add(photos)
     assert found(library, "red") == ["edited.jpg"]
     photo(photos / "edited.jpg", picture=plain("green"))
     library.add(photos)
-    with library._core.view() as view:
-        assert list(view.snapshot.recent_vectors) == [find_listing(view.connection, library.item_at(kept).id).item_id]
     assert (found(library, "red"), found(library, "green")) == ([], ["edited.jpg"])
