@@ -13,7 +13,7 @@ from transformers.models.whisper.english_normalizer import EnglishTextNormalizer
 
 from benchmarks.measuring import note
 from ingest.audio.bank import SoundBank, evidence
-from ingest.audio.checkpoints import WHISPER, quiet_loading
+from ingest.audio.checkpoints import WHISPER
 from ingest.audio.clap import Clap
 from ingest.audio.examples import TEST_FOLD, TRAINING_FOLDS, examples, read_recording
 from ingest.audio.sounds import SoundTagger
@@ -22,6 +22,7 @@ from ingest.audio.track import RATE, WINDOW, Stretch
 from ingest.audio.training import Labelled, calibrate, from_names, train
 from ingest.audio.voice import VOICE_RATE
 from vqe.calibration import SURE, sigmoid
+from vqe.hub import quiet_loading
 
 Transcribe = Callable[[np.ndarray], str]
 BANDS = (0.1, 0.3, 0.5, 0.7, 0.9)  # the lower edges of the reliability table's rows

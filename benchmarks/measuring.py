@@ -30,7 +30,7 @@ def note(text: str) -> None:
 
 
 def cores() -> int:
-    from ingest.first_pass import usable_cores
+    from vqe.threads import usable_cores
 
     return usable_cores()
 

@@ -38,3 +38,11 @@ class Published:
                 "MemexQA works offline."
             ) from error
         return Path(paths[0]).parent
+
+
+def quiet_loading() -> None:
+    """Transformers draws a bar for each model, and lists the tower that is left out as unexpected."""
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()

@@ -19,11 +19,3 @@ CLAP = Published(
     ("config.json", "preprocessor_config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"),
     "620 MB",
 )
-
-
-def quiet_loading() -> None:
-    """Transformers draws a bar for each model, and lists the tower that is left out as unexpected."""
-    from transformers.utils import logging
-
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()

@@ -6,8 +6,12 @@ import numpy as np
 import torch
 from transformers import AutoTokenizer, ClapAudioModelWithProjection, ClapFeatureExtractor, ClapTextModelWithProjection
 
-from ingest.audio.checkpoints import CLAP, quiet_loading
-from vqe.siglip.gpu import best_device
+from ingest.audio.checkpoints import CLAP
+from vqe.devices import Guarded, finite
+from vqe.hub import quiet_loading
+from vqe.vectors import unit
+
+TOLERANCE = 0.02  # both devices work in 32 bits
 
 
 class Clap:
@@ -15,16 +19,19 @@ class Clap:
 
     def __init__(self) -> None:
         quiet_loading()
-        folder, self._device = CLAP.folder(), best_device() or "cpu"
-        self._extractor = ClapFeatureExtractor.from_pretrained(folder)
-        self._model = ClapAudioModelWithProjection.from_pretrained(folder).to(self._device).eval()
+        self._extractor = ClapFeatureExtractor.from_pretrained(CLAP.folder())
+        hiss = np.random.default_rng(0).normal(0, 0.1, 48_000).astype(np.float32)
+        self._tower = Guarded(CLAP.role, _tower, _tower, lambda tower: [self._run(tower, hiss)], TOLERANCE)
 
     def encode(self, clip: np.ndarray) -> np.ndarray:
         """Up to ten seconds at 48 kHz to a unit vector [512]."""
+        return self._tower.run(lambda tower: self._run(tower, clip))
+
+    def _run(self, tower: ClapAudioModelWithProjection, clip: np.ndarray) -> np.ndarray:
         with torch.inference_mode():
-            spectrum = self._spectrum(clip)[None, None].to(self._device)
+            spectrum = self._spectrum(clip)[None, None].to(tower.device)
             # No clip is longer than the model's input, so the branch that fuses several crops stays off.
-            return _unit(self._model(spectrum, is_longer=torch.zeros(1, 1)).audio_embeds[0])
+            return unit(finite(tower(spectrum, is_longer=torch.zeros(1, 1)).audio_embeds[0].cpu().numpy()))
 
     def _spectrum(self, clip: np.ndarray) -> torch.Tensor:
         """[frames, mels] in decibels, as the extractor gives, whose loop over frames costs a third of the model."""
@@ -40,8 +47,8 @@ def encode_texts(texts: Sequence[str]) -> np.ndarray:
     quiet_loading()
     tokens = AutoTokenizer.from_pretrained(CLAP.folder())(list(texts), padding=True, return_tensors="pt")
     with torch.inference_mode():
-        return _unit(ClapTextModelWithProjection.from_pretrained(CLAP.folder()).eval()(**tokens).text_embeds)
+        return unit(ClapTextModelWithProjection.from_pretrained(CLAP.folder()).eval()(**tokens).text_embeds.numpy())
 
 
-def _unit(vectors: torch.Tensor) -> np.ndarray:
-    return np.asarray(torch.nn.functional.normalize(vectors, dim=-1).cpu().numpy())
+def _tower(device: str = "cpu") -> ClapAudioModelWithProjection:
+    return ClapAudioModelWithProjection.from_pretrained(CLAP.folder()).to(device).eval()

@@ -28,12 +28,17 @@ class Transcriber:
         """Where to end a window so that no word is split."""
         return self._voices.pause(lowered(samples)) * RATE // VOICE_RATE
 
-    def passages(self, stretch: Stretch) -> list[Passage]:
-        samples = lowered(stretch.samples)
-        if not (spans := self._voices.spans(samples)):
-            return []
-        tokens = self._whisper.transcribe(np.concatenate([samples[span] for span in spans]))
-        return utterances(on_clock(tokens, spans, stretch.start))
+    def passages(self, *stretches: Stretch) -> list[Passage]:
+        """The stretches that hold a voice are transcribed as one batch."""
+        clips, places = [], []
+        for stretch in stretches:
+            samples = lowered(stretch.samples)
+            if spans := self._voices.spans(samples):
+                clips.append(np.concatenate([samples[span] for span in spans]))
+                places.append((spans, stretch.start))
+        said = self._whisper.transcribe(clips) if clips else []
+        timed = (on_clock(tokens, *place) for tokens, place in zip(said, places, strict=True))
+        return [passage for tokens in timed for passage in utterances(tokens)]
 
     @cached_property
     def _whisper(self) -> Whisper:

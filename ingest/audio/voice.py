@@ -1,10 +1,12 @@
 """Finds where someone speaks, with Silero's voice activity detector."""
 
 from importlib.metadata import distribution
+from pathlib import Path
 
 import numpy as np
-import openvino as ov
 from scipy.ndimage import binary_dilation, find_objects, label, uniform_filter1d
+
+from vqe import runtime
 
 VOICE_RATE = 16_000
 FRAME, CONTEXT, STATE = 512, 64, 128  # the network's: samples judged at once, samples before them, and its memory
@@ -19,9 +21,7 @@ class VoiceDetector:
     def __init__(self) -> None:
         # Importing the package would hold torch to one thread, so only its file is used.
         path = distribution("silero-vad").locate_file("silero_vad/data/silero_vad_16k_sequence.onnx")
-        self._model = ov.Core().compile_model(
-            str(path), "CPU", {"INFERENCE_NUM_THREADS": 1, "INFERENCE_PRECISION_HINT": "f32"}
-        )
+        self._model = runtime.on_one_thread(Path(str(path)))
 
     def spans(self, samples: np.ndarray) -> list[slice]:
         """Of samples at VOICE_RATE, in order and apart."""

@@ -30,14 +30,11 @@ class Network:
         return built_once(Path(self.file).stem, self._fetch) / self.file
 
     def compiled(self, shape: list[int]) -> "ov.CompiledModel":
-        import openvino as ov
+        from vqe import runtime
 
-        core = ov.Core()
-        model = core.read_model(self.cached())
+        model = runtime.core().read_model(self.cached())
         model.reshape(shape)
-        # 32 bits give the same vectors on every processor, and one thread leaves the other cores to questions.
-        settings = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
-        return core.compile_model(model, "CPU", settings)
+        return runtime.on_one_thread(model)
 
     def _fetch(self, destination: Path) -> None:
         chosen = os.environ.get(FOLDER_VARIABLE)

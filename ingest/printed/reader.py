@@ -8,6 +8,7 @@ import numpy as np
 
 from ingest.printed.layout import rows_of
 from vqe.models import ModelUnavailable
+from vqe.threads import usable_cores
 
 PIXELS = 1_300_000  # enough for the small print of a page, whatever its shape
 LONGEST_SIDE = 4000
@@ -42,6 +43,7 @@ class PrintReader:
             "Rec.rec_batch_num": 1,  # with the next, pads nothing
             "Rec.rec_img_shape": [3, 48, 48],
             "EngineConfig.openvino.enable_cpu_pinning": False,
+            "EngineConfig.openvino.inference_num_threads": usable_cores(),
         }
         for part, name in _MODELS.items():  # without a path, rapidocr would download a model
             if not (path := files("rapidocr") / "models" / name).is_file():

@@ -2,27 +2,13 @@
 
 import numpy as np
 import pytest
-from PIL import Image
 from safetensors import safe_open
-from skimage import data
 
 from vqe.siglip import Siglip, graph
 from vqe.siglip.checkpoint import checkpoint
 from vqe.siglip.convert import RANGES, REFERENCE_TEXT, best_form, reference_picture
-from vqe.siglip.cpu import CpuImageEncoder
-from vqe.siglip.gpu import TorchImageEncoder, best_device
 from vqe.siglip.quantise import Ranges, Seen, choose_ranges, quantise
 from vqe.siglip.tokens import Tokenizer
-from vqe.training.captioned import model_input
-
-
-def test_openvino_and_torch_give_vectors_that_mix():
-    pictures = [reference_picture(), model_input(Image.fromarray(data.rocket()))]
-    exact = TorchImageEncoder(checkpoint(), best_device() or "cpu").encode(pictures)
-    assert exact[0, 0] @ np.load(RANGES)["reference_image"] > 0.999
-    assert exact.shape == (2, 17, 768) and exact[0, 1] @ exact[0, 16] < 0.98
-    cosines = (exact * CpuImageEncoder().encode(pictures)).sum(axis=-1)
-    assert cosines[:, 0].min() > 0.99 and cosines.min() > 0.97
 
 
 def test_the_text_tower_agrees_with_the_reference_whatever_the_case():

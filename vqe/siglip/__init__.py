@@ -1,13 +1,11 @@
 """SigLIP2 base at 224 px (Tschannen et al., 2025): the default picture-and-text model."""
 
-import platform
-import shutil
-import sys
 import threading
 from functools import cache
 
 import numpy as np
 
+from vqe import devices
 from vqe.bank import SHIPPED, Bank
 from vqe.hints import hints_in
 from vqe.models import ImageEncoder, TextEncoder
@@ -37,13 +35,10 @@ class Siglip:
 
 @cache
 def _image_encoder() -> ImageEncoder:
-    # Importing torch takes a second and 200 MB, so it is asked about a GPU only where there can be one.
-    if shutil.which("nvidia-smi") or (sys.platform == "darwin" and platform.machine() == "arm64"):
-        from vqe.siglip.checkpoint import checkpoint
-        from vqe.siglip.gpu import TorchImageEncoder, best_device
+    if devices.gpu():
+        from vqe.siglip.gpu import GpuImageEncoder
 
-        if device := best_device():
-            return TorchImageEncoder(checkpoint(), device)
+        return GpuImageEncoder()
     from vqe.siglip.cpu import CpuImageEncoder
 
     return CpuImageEncoder()

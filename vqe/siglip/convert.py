@@ -10,6 +10,7 @@ import numpy as np
 import openvino as ov
 from safetensors import safe_open
 
+from vqe import runtime
 from vqe.siglip import graph
 from vqe.siglip.checkpoint import checkpoint
 from vqe.siglip.quantise import Ranges
@@ -63,7 +64,7 @@ def best_form(
 
 def _trial(model: ov.Model, sample: np.ndarray) -> tuple[np.ndarray, float]:
     """The first vector and the processor time of a warm run, which other programs' load does not distort."""
-    compiled = ov.Core().compile_model(model, "CPU", {"INFERENCE_NUM_THREADS": 1, "INFERENCE_PRECISION_HINT": "f32"})
+    compiled = runtime.on_one_thread(model)
     compiled(sample)
     start = time.process_time()
     return compiled(sample)[0][0], time.process_time() - start

@@ -48,7 +48,7 @@ def test_music_is_named_at_its_time_and_neither_it_nor_noise_has_words(listener,
 
 
 def test_whisper_s_guesses_at_what_is_no_voice_are_dropped(listener):
-    assert listener.transcriber._whisper.transcribe(noise(1)) == []
+    assert listener.transcriber._whisper.transcribe([noise(1)]) == [[]]
 
 
 def test_a_silent_video_loads_no_model(tmp_path):
