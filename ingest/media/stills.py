@@ -11,8 +11,9 @@ from PIL import AvifImagePlugin, ExifTags, Image, ImageFile, JpegImagePlugin, Pn
 
 from ingest.media.colour import ADOBE_RGB, Coding, Space
 from ingest.media.embedded import Embedded
+from ingest.media.heif_boxes import main_picture
 from ingest.media.limits import check_memory, check_pixels
-from ingest.media.picture import Need, Picture, reduced
+from ingest.media.picture import Need, Picture, Size, reduced
 from ingest.record import Facts, Unreadable
 
 Image.MAX_IMAGE_PIXELS = None  # Pillow's guard stops at 179 megapixels; ingest.media.limits takes its place
@@ -63,11 +64,11 @@ def _load(data: bytes, format_name: str, need: Need) -> Picture:
         _draft_jpeg(image, need)
     elif format_name == "HEIF":
         if small := _small_heif(image, data, need):
-            return Picture(reduced(small, need), size, space=_space(image, data))
+            return Picture(reduced(small, need), size, _orientation(image, data, size), _space(image, data))
         image = Image.open(io.BytesIO(data), formats=[format_name])  # afresh, as a thumbnail may have been drafted
     check_memory(image.size, _BYTES_PER_PIXEL.get(format_name, 1 if image.mode in ("1", "L", "P") else 4))
     image.load()
-    return Picture(reduced(image, need), size, _orientation(image), _space(image, data))
+    return Picture(reduced(image, need), size, _orientation(image, data, size), _space(image, data))
 
 
 def _draft_jpeg(image: JpegImagePlugin.JpegImageFile, need: Need) -> None:
@@ -99,11 +100,24 @@ def _is_blank(image: Image.Image) -> bool:
     return max(image.convert("L").histogram()) > 0.98 * image.width * image.height
 
 
-def _orientation(image: Image.Image) -> int:
-    """The turn still to be made: none for HEIF and TIFF, which load upright, and the container's for AVIF."""
+def _orientation(image: Image.Image, data: bytes, size: Size) -> int:
+    """The turn still to be made: none for TIFF, which loads upright, and the container's for AVIF."""
     with suppress(Exception):  # damaged EXIF leaves the picture readable
+        if image.format == "HEIF":
+            return _heif_orientation(image, data, size)
         return image.getexif().get(ExifTags.Base.Orientation, 1)
     return 1
+
+
+def _heif_orientation(image: Image.Image, data: bytes, size: Size) -> int:
+    """By the standard only the boxes turn a picture, and libheif has done that. Some files have a turn in EXIF alone.
+
+    It is followed, unless the picture stands already: sensors lie flat, so a converter turned it and kept the tag.
+    """
+    orientation, main = image.info.get("original_orientation") or 1, main_picture(data)
+    if not main or not main.properties.keys().isdisjoint((b"irot", b"imir")):
+        return 1
+    return 1 if orientation >= 5 and size[0] < size[1] else orientation
 
 
 def _space(image: Image.Image, data: bytes) -> Space:

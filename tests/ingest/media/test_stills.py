@@ -46,6 +46,31 @@ def test_a_photo_is_turned_upright_once(tmp_path, suffix, orientation):
     assert difference(decoded.pixels, expected) < 5
 
 
+def heic_turned_by_exif_alone(path, image, orientation, **options):
+    """The encoder would add a box for any orientation but 1, which is what is put right afterwards."""
+    entry = b"\x01\x12\0\3\0\0\0\1\0"
+    data = photo(path, picture=image, orientation=1, **options).read_bytes()
+    path.write_bytes(data.replace(entry + b"\1", entry + bytes([orientation])))
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    ("orientation", "size", "options"),
+    [(3, (320, 240), {}), (8, (320, 240), {}), (6, (1728, 1296), {"thumbnails": [320]})],
+)
+def test_a_heic_whose_boxes_hold_no_turn_follows_its_exif(tmp_path, orientation, size, options):
+    decoded = read(heic_turned_by_exif_alone(tmp_path / "a.heic", picture(2, size), orientation, **options))
+
+    expected = upright(picture(2, size), orientation)
+    assert (decoded.facts.width, decoded.facts.height) == expected.size
+    assert difference(decoded.pixels, expected) < 5
+
+
+def test_a_heic_that_a_converter_turned_already_is_not_turned_again(tmp_path):
+    standing = picture(2, (240, 320))
+    assert difference(read(heic_turned_by_exif_alone(tmp_path / "a.heic", standing, 6)).pixels, standing) < 5
+
+
 def test_an_unknown_orientation_means_upright(tmp_path):
     assert difference(read(str(photo(tmp_path / "a.jpg", picture=picture(2), orientation=9))).pixels, picture(2)) < 5
 
