@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ingest.charsets import text_of
 from ingest.record import Unreadable
 
 LARGEST_LOG = 500_000_000  # bytes
@@ -40,16 +41,17 @@ def read_log(path: Path) -> Iterator[Entry]:
         if path.stat().st_size > LARGEST_LOG:
             raise Unreadable(f"A log has at most {LARGEST_LOG // 10**6} MB. Split it, and train on each part.")
         with path.open("rb") as file:
-            encoding = json.detect_encoding(file.peek(4)[:4])  # by the byte order mark, if there is one
-            yield from _entries(io.TextIOWrapper(file, encoding, newline=""))
+            yield from _entries(text_of(file))
     except OSError as error:
         raise Unreadable(f"It cannot be read: {error.strerror}.") from error
     except UnicodeError:
-        raise Unreadable("It is not UTF-8 text. Unpack it, or save it as CSV UTF-8.") from None
+        raise Unreadable("It is not text in one encoding. Unpack it, or save it as CSV UTF-8.") from None
 
 
 def _entries(file: io.TextIOWrapper) -> Iterator[Entry]:
     skipped, first = next(((at, line) for at, line in enumerate(file) if line.strip(_BLANK)), (0, ""))
+    if "\0" in first:
+        raise UnicodeError  # an archive or a workbook
     if not first:
         raise Unreadable("It is empty.")
     read = _json_rows if first.lstrip().startswith(("{", "[")) else _csv_rows

@@ -8,7 +8,8 @@ from datetime import timedelta
 import exiv2
 from PIL import TiffImagePlugin
 
-from ingest.media import charsets, values, xmp
+from ingest import charsets
+from ingest.media import values, xmp
 from ingest.record import Claims, Facts, Stamp, Unreadable
 
 _DEVELOPED = ("0", "1", "2", "3", "5", "6", "8")  # grey either way round, RGB, palette, CMYK, YCbCr, Lab

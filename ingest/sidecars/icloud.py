@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from ingest.charsets import text_of
 from ingest.dates import written_stamp
 from ingest.formats import MEDIA_SUFFIXES
 from ingest.record import Album, Claims, Unreadable
@@ -32,12 +33,12 @@ def may_be_list(path: str) -> bool:
 def parse(path: str, content: bytes) -> Sidecar | None:
     try:
         is_album = _in_albums(path)
-        rows = _rows(content.decode("utf-8-sig"), one_column=is_album)
+        rows = _rows(text_of(io.BytesIO(content)).read(), one_column=is_album)
         if is_album:
             return _album(path, rows)
         entries = tuple(map(_details, rows))
     except UnicodeDecodeError:
-        raise Unreadable("This list is not UTF-8 text. Save it as CSV UTF-8, or unpack it again.") from None
+        raise Unreadable("This list is not text in one encoding. Save it as CSV UTF-8, or unpack it again.") from None
     except csv.Error as error:
         raise Unreadable(f"This list is not valid CSV ({error}). Unpack it from the export again.") from None
     return Sidecar("icloud_details", entries) if entries else None

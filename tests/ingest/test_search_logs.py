@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 
@@ -28,6 +29,7 @@ def read(tmp_path):
     [
         CLEAN,
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("cp1252"),
         CLEAN.replace("\n", "\r"),
         f"\n{CLEAN}\n,,,\n\nuser,query,item,rank",
         f",,,\n{CLEAN}",
@@ -49,6 +51,14 @@ def test_a_log_reads_the_same_however_it_was_saved(read, saved):
     assert read(saved) == ENTRIES
 
 
+@pytest.mark.parametrize(
+    ("query", "code_page"),
+    [("Tromsø – l’été", "cp1252"), ("день рождения на даче", "cp1251"), ("京都の桜と紅葉", "cp932")],
+)
+def test_a_log_from_excel_keeps_its_letters_however_late_they_come(read, query, code_page):
+    assert read(("query\n" + "ski\n" * 5000 + query).encode(code_page))[-1].query == query
+
+
 def test_a_log_may_say_what_its_photos_show(read):
     assert read('query,item,tags\nski,a,"snow; ski lift"')[0].concepts == ["snow", "ski lift"]
     assert read('{"query": "ski", "item": 7, "concepts": ["snow"]}') == [Entry(None, "ski", "7", None, ["snow"])]
@@ -58,7 +68,8 @@ def test_a_log_may_say_what_its_photos_show(read):
     ("saved", "cause"),
     [
         (" \n", "empty"),
-        (CLEAN.encode("cp1252"), "not UTF-8"),
+        (CLEAN.encode() + CLEAN.encode("cp1252"), "one encoding"),
+        (gzip.compress(CLEAN.encode(), mtime=0), "Unpack it"),
         ("ann,ski,a.jpg,3\nbo,ski,b.jpg,1\n", "no column called query"),
         ("user,query,item\nann,café, Paris,a.jpg\n", "Line 2 has more cells"),
         ('user,query\nann,"ski\n', "not valid CSV"),

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL.TiffImagePlugin import IFDRational
 
-from ingest.media import charsets, read
+from ingest import charsets
+from ingest.media import read
 from ingest.record import Stamp
 from tests.makers import EXIF, GPS, MAIN, photo, xmp
 

@@ -90,8 +90,7 @@ def test_other_files_are_no_sidecars(read, name, content):
         ("Takeout/Google Photos/Trip/metadata.json", '{"title": ', "not valid JSON"),
         ("a.jpg.json", "[" * 100_000, "nested"),
         ("a.xmp", "<x:xmpmeta", "not valid XMP"),
-        ("Photo Details-2.csv", DETAILS.encode("cp1252"), "not UTF-8"),
-        ("Albums/Trip.csv", "imgName\na.jpg\n".encode("utf-16"), "not UTF-8"),
+        ("Photo Details-2.csv", DETAILS.encode() + DETAILS.encode("cp1252"), "one encoding"),
         ("Photo Details.csv", "My photos\n" + DETAILS, "no imgName column"),
         ("Photo Details.csv", DETAILS[:-10], "not valid CSV"),
         ("Photo Details.csv", "imgName,originalCreationDate\na.jpg,6/4/2022 13:11\n", "6/4/2022"),
@@ -101,6 +100,11 @@ def test_other_files_are_no_sidecars(read, name, content):
 def test_a_broken_sidecar_is_refused_with_its_cause(read, name, content, reason):
     with pytest.raises(Unreadable, match=reason):
         read(name, content)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
+def test_a_list_reads_the_same_however_a_spreadsheet_encoded_it(read, encoding):
+    assert read("Photo Details.csv", DETAILS.encode(encoding)) == read("Photo Details.csv", DETAILS)
 
 
 def test_a_huge_file_is_refused_if_a_sidecar_and_otherwise_ignored(tmp_path):
