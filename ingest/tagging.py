@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ingest.adjustment import Adjuster
+from ingest.record import Facts
 from vqe.bank import Bank, margins
 from vqe.calibration import sigmoid
+from vqe.vectors import highest
 
 MOST_CONCEPTS = 56  # what fits in a photo's 8 KB beside its vectors
 CONTENDERS = 96  # the concepts that are weighed against each other
 BROADEST = 5  # with more of a lead, "food" would be found in every photo
+SCREEN_SHAPE = 1.59  # just under 16:10
 
 
 @dataclass(frozen=True)
@@ -33,16 +36,22 @@ class Tagger:
         self._ends = np.arange(len(parents)) + sizes  # a concept's descendants follow it directly
         # The detector of a word such as "clothing" always loses to its children's, and is given a lead.
         self._breadth = np.log(np.minimum(sizes, BROADEST)) * (np.array(parents) < 0)
+        self._screens = np.isin(self._lineages[0], np.flatnonzero(np.array(bank.vocabulary.names) == "screenshot"))
 
-    def tag(self, parts: np.ndarray) -> Tags:
-        """`parts` are a picture's vectors, [parts, width]."""
+    def tag(self, parts: np.ndarray, facts: Facts | None = None) -> Tags:
+        """`parts` are a picture's vectors, [parts, width].
+
+        Any small or soft photo looks like a screenshot to the model, so only one whose `facts` allow it is called one.
+        """
         bank = self._bank
         cosines = np.asfortranarray(bank.detectors @ parts.T)  # NumPy is slow to reduce along short rows
         background = bank.background(cosines.T)
         alone, odds = self.odds(margins(cosines, background))
         # A search scores an untagged picture without rivals, so what they explain away is kept, at its low score.
         claims = sigmoid(self._inherited(np.maximum(alone, odds)))
-        strongest = _highest(claims, CONTENDERS)
+        if not (facts and may_be_screenshot(facts)):
+            claims[self._screens] = 0
+        strongest = highest(claims, CONTENDERS)
         offered = np.zeros_like(claims)
         offered[strongest] = claims[strongest]
         # Adjustment only chooses, as its shrunken scores are no longer probabilities. Among equals, parents go first.
@@ -59,13 +68,13 @@ class Tagger:
         alone = calibration.odds(margins, words=1)
         rivalry, breadth, constant = calibration.tag
         odds = alone + breadth * self._breadth
-        contenders = _highest(odds, CONTENDERS)
+        contenders = highest(odds, CONTENDERS)
         odds[contenders] += rivalry * self._rivals(margins, contenders, contenders) + constant
         return alone, self._inherited(odds)
 
     def rivals(self, margins: np.ndarray, concept: int) -> float:
         """What the first weight of `Calibration.tag` is fitted to."""
-        return self._rivals(margins, np.array([concept]), _highest(margins.max(axis=1), CONTENDERS)).item()
+        return self._rivals(margins, np.array([concept]), highest(margins.max(axis=1), CONTENDERS)).item()
 
     def _rivals(self, margins: np.ndarray, concepts: np.ndarray, others: np.ndarray) -> np.ndarray:
         """How far other branches of each concept's tree outdo it in its best part, as a clear horse does a camel."""
@@ -82,6 +91,8 @@ class Tagger:
         return raised
 
 
-def _highest(values: np.ndarray, count: int) -> np.ndarray:
-    """Their positions, in no order."""
-    return np.argpartition(-values, min(count, len(values)) - 1)[:count]
+def may_be_screenshot(facts: Facts) -> bool:
+    """No camera took it, and it is kept as screens are: without loss, or in a longer shape than a photo's 3:2."""
+    is_long = max(facts.width, facts.height) >= SCREEN_SHAPE * min(facts.width, facts.height)
+    unclaimed = facts.kind == "photo" and not facts.camera and not facts.claims.position
+    return unclaimed and (is_long or facts.media_type in ("image/png", "image/bmp"))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from ingest.record import Claims, Facts
 from ingest.tagging import MOST_CONCEPTS, Tagger
 from vqe.bank import SHIPPED, Bank
 from vqe.calibration import SHOWN, SURE, sigmoid
@@ -66,3 +67,21 @@ def test_the_broadest_concepts_are_not_found_on_faint_evidence():
     bank = Bank.load(SHIPPED)
     _, odds = Tagger(bank).odds(np.full((len(bank.detectors), 17), -12.0))
     assert sigmoid(odds).max() < SHOWN
+
+
+@pytest.mark.parametrize(
+    ("facts", "believed"),
+    [
+        (Facts("photo", "image/png", 2048, 1536), True),
+        (Facts("photo", "image/jpeg", 739, 1600), True),
+        (Facts("photo", "image/jpeg", 640, 427), False),
+        (Facts("photo", "image/jpeg", 1920, 1080, camera="Example One"), False),
+        (Facts("photo", "image/png", 1920, 1080, Claims(position=(1, 2))), False),
+        (Facts("video", "video/mp4", 1920, 1080), False),
+        (None, False),
+    ],
+)
+def test_only_a_file_that_could_be_a_screenshot_is_taken_for_one(facts, believed):
+    bank = Bank("test", parse_vocabulary("[all]\nscreenshot\n  chat\nmap\nblur"), np.eye(4, dtype=np.float32))
+    found = Tagger(bank).tag(np.array([[0.14, 0.14, 0.14, 0.1]], np.float32), facts).concepts
+    assert found.keys() - {"blur"} == ({"screenshot", "chat", "map"} if believed else {"map"})
