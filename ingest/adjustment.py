@@ -6,6 +6,7 @@ After Jiang, "Web-scale Multimedia Search". For raw scores d it minimises
 
 Each group g is a whole tree of the hierarchy, so the trees are independent and each is solved exactly by a
 projection followed by two shrinkages. Exclusions are not convex and are settled greedily.
+The paper then scales the survivors back to their raw sum; here they get their calibrated probabilities instead.
 """
 
 import math
@@ -20,8 +21,7 @@ Scores = dict[int, float]
 class Adjuster:
     """`parents[i]` is -1 for a root, and a parent is numbered before its children.
 
-    A larger `beta` keeps fewer concepts; `alpha` = 1 is the plain lasso. Scores come one per concept, with NaN for a
-    concept that has no detector and takes its best child's score.
+    A larger `beta` keeps fewer concepts; `alpha` = 1 is the plain lasso. Scores come one per concept.
     """
 
     def __init__(
@@ -29,13 +29,10 @@ class Adjuster:
     ) -> None:
         self._parents = list(parents)
         self._roots: list[int] = []
-        self._children: list[list[int]] = [[] for _ in parents]
         for concept, parent in enumerate(parents):
             if parent >= concept:
                 raise ValueError(f"Concept {concept} must be numbered after its parent, {parent}.")
             self._roots.append(concept if parent < 0 else self._roots[parent])
-            if parent >= 0:
-                self._children[parent].append(concept)
         self._opposites: list[set[int]] = [set() for _ in parents]
         for one, other in exclusions:
             self._opposites[one].add(other)
@@ -43,16 +40,8 @@ class Adjuster:
         self._threshold = alpha * beta
         self._penalties = {root: (1 - alpha) * beta * math.sqrt(size) for root, size in Counter(self._roots).items()}
 
-    def adjust(self, scores: np.ndarray) -> Scores:
-        """The surviving concepts, scaled back to their raw sum and capped at 1."""
-        solution = self.solve(scores)
-        if not solution:
-            return {}
-        scale = sum(self._raw(scores, concept) for concept in solution) / sum(solution.values())
-        return {concept: min(1.0, value * scale) for concept, value in solution.items()}
-
     def solve(self, scores: np.ndarray) -> Scores:
-        """The non-zero entries of the minimiser, before rescaling."""
+        """The non-zero entries of the minimiser."""
         trees = self._candidates(scores)
         solution: Scores = {}
         for root, raw in trees.items():
@@ -65,19 +54,13 @@ class Adjuster:
             solution |= self._solve_tree(root, trees[root])
         return solution
 
-    def _raw(self, scores: np.ndarray, concept: int) -> float:
-        score = scores.item(concept)
-        if math.isnan(score):
-            return max((self._raw(scores, child) for child in self._children[concept]), default=0.0)
-        return score
-
     def _candidates(self, scores: np.ndarray) -> dict[int, Scores]:
         """By root, the concepts above the threshold and their ancestors. All others are zero in the minimiser."""
         trees: dict[int, Scores] = defaultdict(dict)
         for concept in np.flatnonzero(scores > self._threshold).tolist():
             tree = trees[self._roots[concept]]
             while concept >= 0 and concept not in tree:
-                tree[concept] = self._raw(scores, concept)
+                tree[concept] = scores.item(concept)
                 concept = self._parents[concept]
         return trees
 

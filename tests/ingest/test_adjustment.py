@@ -17,22 +17,8 @@ def test_a_parent_is_pooled_with_its_stronger_child_and_weak_concepts_vanish(alp
     assert solution == pytest.approx(dict(enumerate(expected)), abs=1e-4)
 
 
-def test_survivors_are_scaled_back_to_their_raw_sum():
-    assert Adjuster(PARENTS, [], alpha=1).adjust(SCORES) == pytest.approx({ANIMAL: 0.625, DOG: 0.625, CAT: 0.25})
-
-
-def test_rescaling_stops_at_one():
-    assert Adjuster([-1, -1], []).adjust(np.array([1.0, 0.2]))[0] == 1
-
-
 def test_a_photo_of_nothing_has_no_concepts():
-    assert Adjuster(PARENTS, []).adjust(np.full(4, 0.05)) == {}
-
-
-def test_ancestors_without_a_detector_take_their_best_childs_score():
-    adjuster = Adjuster([-1, 0, 1, 1, 0], [])
-    filled = adjuster.adjust(np.array([0.8, 0.8, 0.8, 0.3, 0]))
-    assert adjuster.adjust(np.array([np.nan, np.nan, 0.8, 0.3, np.nan])) == filled
+    assert Adjuster(PARENTS, []).solve(np.full(4, 0.05)) == {}
 
 
 def test_the_weaker_of_an_exclusive_pair_goes_with_its_descendants_and_stops_lifting_its_parent():
@@ -86,7 +72,7 @@ def forests(draw):
 @given(forests())
 def test_adjusted_concepts_obey_the_hierarchy_and_the_exclusions(forest):
     parents, exclusions, scores = forest
-    adjusted = Adjuster(parents, exclusions).adjust(scores)
+    adjusted = Adjuster(parents, exclusions).solve(scores)
     assert all(0 < score <= 1 for score in adjusted.values())
     assert all(adjusted[parents[concept]] >= score for concept, score in adjusted.items() if parents[concept] >= 0)
     assert not any(one in adjusted and other in adjusted for one, other in exclusions)
