@@ -1,0 +1,1 @@
+"""The inverted index: compressed, memory-mapped lists of the items that hold each term."""
