@@ -98,7 +98,7 @@ class Evidence:
 
     def km_from_home(self, item_id: int) -> float:
         town = self.view.towns[self.view.snapshot.towns[self.view.lenders[item_id]]]
-        return self.view.timeline.km_from_home(self.day_of(item_id), town.position)
+        return float(self.view.timeline.km_from_home(self.view.snapshot.days[item_id], town.position))
 
     def day_of(self, item_id: int) -> date:
         return date.fromordinal(int(self.view.snapshot.days[item_id]))

@@ -241,7 +241,7 @@ def _busiest(found: Evidence) -> Finding:
     per = per if per in ("day", "month") else "year"
     counted_ids = np.array([trip[0] for trip in found.occasions]) if is_travel else found.dated
     periods = periods_of(found.view.snapshot.days[counted_ids], per)
-    groups = occasions.grouped(counted_ids, periods)
+    groups = occasions.grouped(counted_ids, periods.astype(int))
     most = _pick(found)(reversed(groups), key=len)
     label = str(periods_of(found.view.snapshot.days[most[:1]], per)[0])
     amount = counted(len(most), "trip") if is_travel else photos(found.plan.filter, len(most))

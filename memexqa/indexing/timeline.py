@@ -1,43 +1,43 @@
 """Where home was, and which days were trips: both follow from where each day's photos were taken."""
 
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
-from itertools import groupby
-from typing import Self
+from datetime import date
 
 import numpy as np
-from sqlalchemy import Connection, func, select
+from numpy.typing import ArrayLike
+from sqlalchemy import Connection, select
 
-from ingest.places import distance_km
+from ingest.places.globe import EARTH_RADIUS_KM, distance_km
 from ingest.record import Position
-from memexqa.catalog.listing import VISIBLE
-from memexqa.catalog.schema import homes, listings
+from memexqa.catalog.schema import homes
 from memexqa.replies import Home
 
 HOME_KM = 60  # an errand or a day out; further is a trip
 NEAR_KM = 500  # this close, two weekends in a row are two trips
 QUIET_DAYS_NEAR, QUIET_DAYS_FAR = 4, 9  # a trip survives a gap this long between photos
 HOME_MONTHS = 4  # a place is a home only if it has photos in this many months of some two years
-GUESSED = "modified"  # the date source that proves nothing
+EPOCH = date(1970, 1, 1).toordinal()  # from which NumPy counts days
 
 
 @dataclass(frozen=True)
-class Stop:
-    """A town on a day."""
+class Stops:
+    """Each is a town on a day. They are in order of day, and then of name."""
 
-    day: date
-    city: str
-    country: str
-    position: Position
+    days: np.ndarray  # ordinals
+    towns: np.ndarray  # an index into `names`
+    positions: np.ndarray  # [stops, 2]
+    names: Sequence[tuple[str, str]]  # city and country
 
 
 @dataclass(frozen=True)
 class Residence:
     home: Home
     position: Position
+
+    @property
+    def first_day(self) -> int:
+        return (self.home.since or date.min).toordinal()
 
 
 @dataclass(frozen=True)
@@ -47,81 +47,79 @@ class Trip:
 
 
 class Timeline:
-    def __init__(self, stops: Sequence[Stop], given: Sequence[Residence] = ()) -> None:
-        """`stops` are in order of day. From the first date that the owner has `given`, nothing is inferred."""
-        start = (given[0].home.since or date.min) if given else date.max
-        inferred = [residence for residence in infer_homes(stops) if (residence.home.since or date.min) < start]
-        self.residences = [*inferred, *given]
-        self.trips = self._find_trips(stops)
+    def __init__(self, stops: Stops, given: Sequence[Residence] = ()) -> None:
+        """From the first date that the owner has `given`, nothing is inferred."""
+        start = given[0].first_day if given else date.max.toordinal()
+        self.residences = [*(residence for residence in infer_homes(stops) if residence.first_day < start), *given]
+        self._firsts, self._lasts = self._find_trips(stops)
+        spans = zip(self._firsts.tolist(), self._lasts.tolist(), strict=True)
+        self.trips = [Trip(date.fromordinal(first), date.fromordinal(last)) for first, last in spans]
 
-    @classmethod
-    def read(cls, connection: Connection) -> Self:
-        town = (listings.c.day, func.coalesce(listings.c.city, listings.c.country, ""), listings.c.country)
-        query = (
-            select(*town, func.avg(listings.c.latitude), func.avg(listings.c.longitude))
-            .where(VISIBLE, listings.c.latitude.is_not(None), listings.c.date_source != GUESSED)
-            .group_by(*town)
-            .order_by(*town)
-        )
-        stops = [
-            Stop(day, city, country or "", (lat, lon)) for day, city, country, lat, lon in connection.execute(query)
-        ]
-        given = [
-            Residence(
-                Home(row.city, row.country, None if row.since == date.min else row.since, inferred=False),
-                (row.latitude, row.longitude),
-            )
-            for row in connection.execute(select(homes).order_by(homes.c.since))
-        ]
-        return cls(stops, given)
+    def km_from_home(self, days: ArrayLike, positions: ArrayLike) -> np.ndarray:
+        """For ordinals, and a position on each. Infinite where no home is known."""
+        at = np.searchsorted([residence.first_day for residence in self.residences], days, side="right")
+        at_home = np.radians([(0, 0), *(residence.position for residence in self.residences)])[at]
+        (north, east), (home_north, home_east) = np.radians(positions).T, at_home.T
+        across = np.cos(north) * np.cos(home_north) * np.sin((east - home_east) / 2) ** 2
+        haversine = np.minimum(np.sin((north - home_north) / 2) ** 2 + across, 1)
+        return np.where(at, 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(haversine)), np.inf)
 
-    def km_from_home(self, day: date, position: Position) -> float:
-        """Infinite when no home is known."""
-        at = bisect_right(self.residences, day, key=lambda residence: residence.home.since or date.min)
-        return distance_km(self.residences[at - 1].position, position) if at else float("inf")
-
-    def trip_numbers(self, days: np.ndarray) -> np.ndarray:
+    def trip_numbers(self, days: ArrayLike) -> np.ndarray:
         """For each ordinal, which of `trips` it is in, or -1."""
-        edges = [edge for trip in self.trips for edge in (trip.first.toordinal(), trip.last.toordinal() + 1)]
-        passed = np.searchsorted(edges, days, side="right")
-        return np.where(passed % 2, passed // 2, -1)
+        edges = np.stack([self._firsts, self._lasts + 1], axis=1).ravel()
+        numbers = np.full(len(edges), -1, np.int32)
+        numbers[1::2] = np.arange(len(self._firsts))
+        by_day = np.append(np.repeat(numbers, np.diff(edges, prepend=0)), np.int32(-1))
+        return by_day.take(np.asarray(days), mode="clip")
 
-    def _find_trips(self, stops: Sequence[Stop]) -> list[Trip]:
-        trips: list[Trip] = []
-        open_until = date.min
-        for day, of_day in groupby(stops, lambda stop: stop.day):
-            furthest = max(self.km_from_home(day, stop.position) for stop in of_day)
-            if furthest <= HOME_KM:
-                open_until = date.min
-                continue
-            trips.append(Trip(trips.pop().first if day <= open_until else day, day))
-            quiet = timedelta(QUIET_DAYS_NEAR if furthest <= NEAR_KM else QUIET_DAYS_FAR)
-            open_until = min(day, date.max - quiet) + quiet
-        return trips
+    def _find_trips(self, stops: Stops) -> tuple[np.ndarray, np.ndarray]:
+        """The first days, and the last."""
+        days, starts = np.unique(stops.days, return_index=True)
+        furthest = np.maximum.reduceat(self.km_from_home(stops.days, stops.positions), starts)
+        away, quiet = furthest > HOME_KM, np.where(furthest <= NEAR_KM, QUIET_DAYS_NEAR, QUIET_DAYS_FAR)
+        joined = np.r_[False, away[:-1] & away[1:] & (np.diff(days) <= quiet[:-1]), False]  # to the day before
+        return days[away & ~joined[: len(days)]], days[away & ~joined[1 : len(days) + 1]]
 
 
-def infer_homes(stops: Sequence[Stop]) -> list[Residence]:
+def given_homes(connection: Connection) -> list[Residence]:
+    return [
+        Residence(
+            Home(row.city, row.country, None if row.since == date.min else row.since, inferred=False),
+            (row.latitude, row.longitude),
+        )
+        for row in connection.execute(select(homes).order_by(homes.c.since))
+    ]
+
+
+def dates_of(days: np.ndarray) -> np.ndarray:
+    """Ordinals, as NumPy's dates."""
+    return (days - EPOCH).astype("datetime64[D]")
+
+
+def infer_homes(stops: Stops) -> list[Residence]:
     """Home is the town that photos return to in the most months, however many a holiday produced.
 
     Each month votes over the two years around it. A new home dates from its first photo after the old one's last.
     """
-    by_month: dict[int, dict[tuple[str, str], Stop]] = defaultdict(dict)
-    for stop in stops:
-        by_month[stop.day.year * 12 + stop.day.month].setdefault((stop.city, stop.country), stop)
+    months = dates_of(stops.days).astype("datetime64[M]").astype(int)
+    firsts = np.sort(np.unique(months * len(stops.names) + stops.towns, return_index=True)[1])  # of a town in a month
+    months, days, towns, positions = months[firsts], stops.days[firsts], stops.towns[firsts], stops.positions[firsts]
+    voting, starts = np.unique(months, return_index=True)
+    windows = np.searchsorted(months, voting - 12).tolist(), np.searchsorted(months, voting + 13).tolist()
     residences: list[Residence] = []
-    last_seen = date.min
-    for month, here in by_month.items():
-        around: dict[tuple[str, str], list[Stop]] = defaultdict(list)
-        for other in range(month - 12, month + 13):
-            for town, stop in by_month.get(other, {}).items():
-                around[town].append(stop)
-        town, visits = max(around.items(), key=lambda pair: len(pair[1]))
-        current = residences[-1] if residences else None
-        if len(visits) >= HOME_MONTHS and (not current or distance_km(current.position, visits[0].position) > HOME_KM):
-            old = [stop.day for stop in around.get((current.home.city, current.home.country), [])] if current else []
-            last_seen = max([last_seen, *(day for day in old if day <= next(iter(here.values())).day)])
-            if arrival := next((stop for stop in visits if stop.day > last_seen), None):
-                since = arrival.day if current else None
-                residences.append(Residence(Home(*town, since, inferred=True), arrival.position))
-                last_seen = arrival.day
+    home, last_seen = -1, date.min.toordinal()
+    for start, end, today in zip(*windows, days[starts].tolist(), strict=True):
+        around = towns[start:end]
+        town = around[np.bincount(around)[around].argmax()]
+        visits = start + np.flatnonzero(around == town)
+        if len(visits) < HOME_MONTHS:
+            continue
+        if not residences or distance_km(residences[-1].position, tuple(positions[visits[0]])) > HOME_KM:
+            old = days[start:end][around == home]
+            last_seen = old[old <= today].max(initial=last_seen)
+            if len(later := visits[days[visits] > last_seen]):
+                home, last_seen = town, days[later[0]]
+                since = date.fromordinal(last_seen) if residences else None
+                position = tuple(positions[later[0]].tolist())
+                residences.append(Residence(Home(*stops.names[town], since, inferred=True), position))
     return residences

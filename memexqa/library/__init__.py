@@ -1,12 +1,11 @@
 """`Library`, the Python API. The command line and the server are fronts to it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Any, Self
 
-from ingest import places
 from ingest.record import Passage
 from memexqa.catalog import backup, errands, lessons, listing, work
 from memexqa.catalog.access import Access
@@ -15,10 +14,8 @@ from memexqa.catalog.passages import read_passages
 from memexqa.catalog.settings import read_setting
 from memexqa.catalog.store import Store
 from memexqa.errors import NotFound
-from memexqa.indexing import corrections, folders, indexer
+from memexqa.indexing import adding, corrections, folders, indexer
 from memexqa.indexing.folders import StrPath
-from memexqa.indexing.second import supervisor
-from memexqa.indexing.timeline import Timeline
 from memexqa.indexing.watching import background_indexer
 from memexqa.library.albums import Albums
 from memexqa.library.asking import Asking
@@ -33,8 +30,7 @@ from memexqa.locations import SAMPLE_MARK, default_library
 from memexqa.replies import Changes, Home, Item, Lesson, Pass, Status
 from memexqa.search.examples import read_examples
 from memexqa.search.learned import with_lessons
-from vqe import dictionary, sentences
-from vqe.models import Model, ModelUnavailable, default_model
+from vqe.models import Model, default_model
 
 
 class Library(Searching, Asking, Files, Following):
@@ -74,24 +70,25 @@ class Library(Searching, Asking, Files, Following):
         *paths: StrPath,
         quick: bool = False,
         wait: bool = True,
+        scheduler: str | None = None,
         progress: Callable[[int], None] = lambda _: None,
         second_progress: Callable[[list[Pass]], None] = lambda _: None,
     ) -> None:
         """Indexes the folders, telling `progress` how many files are left. Without `wait`, only queues them.
 
         `quick` stops as soon as everything is searchable: faces, printed text, speech and sounds are left for later.
+        `scheduler` is the address of a Dask scheduler, whose workers then read the files in these folders.
         """
-        with self._core.database.writing() as connection:
-            folders.follow_uploads(self._core.store, connection)
-            folders.add_folders(connection, paths)
-        if wait:
-            indexer.index(self._core.store, self._core.model, progress, quick)
-            places.prepare()  # else the first search would wait for these two
-            dictionary.prepare()
-            supervisor.finish(self._core.store, self._core.model, quick, second_progress)
-            if not quick:
-                with suppress(ModelUnavailable):  # every question needs it, and will say so
-                    sentences.PUBLISHED.folder()
+        adding.add(
+            self._core.store,
+            self._core.model,
+            paths,
+            quick=quick,
+            wait=wait,
+            scheduler=scheduler,
+            progress=progress,
+            second_progress=second_progress,
+        )
 
     def remove(self, path: StrPath) -> None:
         """Forgets a folder, and touches no file in it."""
@@ -191,8 +188,8 @@ class Library(Searching, Asking, Files, Following):
                 raise NotFound(f"There is no lesson called {name!r}.")
 
     def homes(self) -> list[Home]:
-        with self._core.database.reading() as connection:
-            return [residence.home for residence in Timeline.read(connection).residences]
+        with self._core.indexes() as view:
+            return [residence.home for residence in view.timeline.residences]
 
     def set_home(self, city: str | None, since: date | None = None) -> list[Home]:
         """Home is `city` from `since`, or from the beginning. No city withdraws what was set for that date."""
@@ -209,6 +206,28 @@ class Library(Searching, Asking, Files, Following):
     def restore(source: StrPath, path: StrPath | None = None) -> Path | None:
         """Replaces the library at `path`, which must not be open. Returns where the old one is set aside."""
         return backup.restore(Path(source), Path(folders.real(path or default_library())))
+
+    @property
+    def database(self) -> str:
+        """Where the catalog is: a file, or a URL without its password."""
+        return self._core.database.name
+
+    @staticmethod
+    def move_catalog(
+        url: str,
+        path: StrPath | None = None,
+        *,
+        adopt: bool = False,
+        progress: Callable[[int, int], None] = lambda *_: None,
+    ) -> str | None:
+        """Moves the catalog of the library at `path` to an empty PostgreSQL database, or back, given "sqlite".
+
+        The library must not be open. `adopt` takes over the catalog that is at `url` already. `progress` is told how
+        many rows are copied, and of how many. Returns where the catalog as it was remains.
+        """
+        from memexqa.catalog.moving import move
+
+        return move(Path(folders.real(path or default_library())), url, adopt, progress)
 
     def export(self) -> Iterator[dict[str, Any]]:
         """Every item, and all that the owner gave, as plain records."""

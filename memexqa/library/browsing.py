@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 
-from sqlalchemy import ColumnElement, Connection
+import numpy as np
+from sqlalchemy import Connection
 
-from memexqa.catalog import browsing as catalog
 from memexqa.catalog.lessons import taught_names
 from memexqa.errors import BadInput
+from memexqa.indexing.derived.table import Table
 from memexqa.library.core import Core, checked
 from memexqa.replies.browsing import Completion, ConceptGroup, MapPoint, Memory, Months, Tiles, Town, Trip
-from memexqa.search import browsing
-from memexqa.search.browsing import Completions, Scope
+from memexqa.search import browsing, pages, scopes
+from memexqa.search.browsing import Completions
 from memexqa.search.kept import Kept
+from memexqa.search.scopes import Scope
 
 __all__ = ["Browsing", "Scope"]
 
@@ -27,8 +29,8 @@ class Browsing:
 
     def months(self, scope: Scope = WHOLE) -> Months:
         """How many items each month holds, newest first."""
-        with self._within(scope) as (connection, conditions):
-            return catalog.count_months(connection, conditions)
+        with self._within(scope) as (_, table, chosen):
+            return pages.count_months(table, chosen)
 
     def tiles(
         self, scope: Scope = WHOLE, *, month: str | None = None, limit: int = 500, cursor: str | None = None
@@ -36,19 +38,19 @@ class Browsing:
         """A page of the timeline, or of one `month` of it, newest first."""
         if limit < 1:
             raise BadInput("A page holds at least one item.")
-        with self._within(scope) as (connection, conditions):
+        with self._within(scope) as (connection, table, chosen):
             if month is not None:
-                conditions.append(catalog.in_month(month))
-            return catalog.read_tiles(connection, conditions, limit, cursor)
+                chosen = chosen & scopes.in_month(table, month)
+            return pages.page(connection, table, chosen, limit, cursor)
 
     def points(self, scope: Scope = WHOLE, cell_degrees: float = 0.01) -> list[MapPoint]:
         """Where the items were taken, gathered in the cells of a grid."""
-        with self._within(scope) as (connection, conditions):
-            return catalog.read_points(connection, conditions, cell_degrees)
+        with self._within(scope) as (connection, table, chosen):
+            return pages.points(connection, table, chosen, cell_degrees)
 
     def places(self) -> list[Town]:
-        with self._core.database.reading() as connection:
-            return catalog.read_towns(connection)
+        with self._core.indexes() as view:
+            return browsing.towns(view)
 
     def trips(self) -> list[Trip]:
         with self._core.view() as view:
@@ -60,8 +62,8 @@ class Browsing:
 
     def memories(self, day: date | None = None) -> list[Memory]:
         """On this day in earlier years."""
-        with self._core.database.reading() as connection:
-            return browsing.memories(connection, day or date.today())
+        with self._core.indexes() as view:
+            return browsing.memories(view, day or date.today())
 
     def completions(self, typed: str, limit: int = 8) -> list[Completion]:
         """People, places, albums and concepts with a word that begins as `typed` does."""
@@ -71,12 +73,14 @@ class Browsing:
         return names.of(checked(typed, "text", may_be_empty=True), limit)
 
     @contextmanager
-    def _within(self, scope: Scope) -> Iterator[tuple[Connection, list[ColumnElement[bool]]]]:
-        conditions = list(browsing.conditions(scope))
-        if scope.concept is None:
-            with self._core.database.reading() as connection:
-                yield connection, conditions
-        else:
-            with self._core.view() as view:
+    def _within(self, scope: Scope) -> Iterator[tuple[Connection, Table, np.ndarray]]:
+        """With the mask of its items."""
+        with self._core.indexes() if scope.concept is None else self._core.view() as view:
+            table: Table = view.snapshot
+            if scope.hidden:
+                table = self._kept.exact("hidden", view.snapshot.sequence, lambda: scopes.hidden_table(view.connection))
+            chosen = scopes.within(table, scope)
+            if scope.concept is not None:
                 shown = browsing.showing(view, checked(scope.concept, "concept"))
-                yield view.connection, [*conditions, catalog.among(shown.tolist())]
+                chosen = chosen & table.mask([] if scope.hidden else shown)
+            yield view.connection, table, chosen

@@ -44,6 +44,11 @@ class People:
         with self._database.reading() as connection:
             return catalog.faces_in(connection, find_listing(connection, item_id))
 
+    def item_of(self, face_id: int) -> str:
+        """The id of the item that the face is in."""
+        with self._database.reading() as connection:
+            return str(catalog.find_faces(connection, [face_id])[0].uid)
+
     def picture(self, face_id: int) -> bytes:
         """A square JPEG. It is cut on demand, so that no pictures of faces are kept."""
         from ingest.faces.portraits import portrait

@@ -1,24 +1,19 @@
-"""The groups that a library falls into, and the conditions that pick one out."""
+"""The groups that a library falls into."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Row
 
-from ingest.record import Kind
 from memexqa.catalog import browsing, lessons
-from memexqa.catalog.schema import listings
-from memexqa.errors import BadInput
-from memexqa.indexing.timeline import GUESSED
-from memexqa.replies.browsing import Completion, ConceptGroup, Memory, Trip
-from memexqa.search.conditions import clause
-from memexqa.search.plan import Content, Labelled
+from memexqa.replies.browsing import Completion, ConceptGroup, Memory, Town, Trip
+from memexqa.search import occasions
+from memexqa.search.arrays import Groups, is_among
+from memexqa.search.pages import page
+from memexqa.search.plan import Content
+from memexqa.search.tally import claimant, claims_of
 from vqe.calibration import SURE
 from vqe.words import words
 
@@ -27,64 +22,37 @@ if TYPE_CHECKING:
 
 TILES_OF_A_MEMORY = 12
 TOWNS_IN_A_NAME = 2
-_DATED = listings.c.date_source != GUESSED
 
 
 @dataclass(frozen=True)
-class Scope:
-    """Part of a library: the items that meet every condition that is given."""
+class Named:
+    """The items of a person or an album."""
 
-    person: str | None = None
-    album: str | None = None
-    concept: str | None = None
-    trip: str | None = None  # its id
-    city: str | None = None
-    region: str | None = None
-    country: str | None = None
-    kind: Kind | None = None
-    favourite: bool = False
-    hidden: bool = False  # the hidden items, in place of the others
-    first: date | None = None
-    last: date | None = None
-    box: str | None = None  # "south,west,north,east", in degrees
+    name: str
+    size: int
+    cover: int
+    first: date
+    last: date
 
 
-def conditions(scope: Scope) -> Iterator[ColumnElement[bool]]:
-    """All but the concept's, which needs the indexes."""
-    yield listings.c.hidden.is_(True) if scope.hidden else browsing.SHOWN
-    if scope.person is not None:
-        yield clause(Labelled("person", scope.person, (scope.person,)))
-    if scope.album is not None:
-        yield clause(Labelled("album", scope.album, (scope.album,)))
-    for name in ("city", "region", "country", "kind"):
-        if (value := getattr(scope, name)) is not None:
-            yield listings.c[name] == value
-    if scope.favourite:
-        yield listings.c.favourite.is_(True)
-    if scope.first or scope.last:
-        yield browsing.on_days(scope.first or date.min, scope.last or date.max)
-    if scope.trip is not None:
-        yield _on_trip(scope.trip)
-    if scope.box is not None:
-        yield _in_box(scope.box)
+def named(view: "View", field: str) -> list[Named]:
+    """The latest first."""
+    names, ids, which = view.snapshot.labellings(field)
+    groups = Groups(ids, which)
+    covers = claimant(groups.reduced(np.minimum, claims_of(view.snapshot, groups.ids)))
+    days = view.snapshot.days[groups.ids]
+    spans = (map(date.fromordinal, groups.reduced(end, days).tolist()) for end in (np.minimum, np.maximum))
+    found = map(Named, names, groups.sizes.tolist(), covers.tolist(), *spans)
+    return sorted(found, key=lambda one: one.last, reverse=True)
 
 
-def _on_trip(trip_id: str) -> ColumnElement[bool]:
-    try:
-        first, last = map(date.fromisoformat, trip_id.split("_"))
-    except ValueError:
-        raise BadInput(f"{trip_id[:40]!r} is not the id of a trip.") from None
-    return browsing.on_days(first, last) & _DATED
-
-
-def _in_box(box: str) -> ColumnElement[bool]:
-    try:
-        south, west, north, east = map(float, box.split(","))
-    except ValueError:
-        raise BadInput("A box is four numbers, in degrees: south,west,north,east.") from None
-    longitude = listings.c.longitude
-    across = longitude.between(west, east) if west <= east else (longitude >= west) | (longitude <= east)
-    return listings.c.latitude.between(south, north) & across
+def towns(view: "View") -> list[Town]:
+    """Those with most items first."""
+    found = sorted(view.towns.values(), key=lambda town: (-town.size, [name or "" for name in town.locality]))
+    covers = browsing.uids_of(view.connection, (town.cover for town in found))
+    return [
+        Town(town.locality.city, town.locality.region, town.country, town.size, covers[town.cover]) for town in found
+    ]
 
 
 def showing(view: "View", concept: str) -> np.ndarray:
@@ -120,43 +88,42 @@ def concepts(view: "View") -> list[ConceptGroup]:
 
 def trips(view: "View") -> list[Trip]:
     """The latest first, each named for the towns with most of its photos."""
-    stays, day = browsing.read_stays(view.connection, [browsing.SHOWN, _DATED]), attrgetter("day")
-    during = {
-        (trip.first, trip.last): stays[
-            bisect_left(stays, trip.first, key=day) : bisect_right(stays, trip.last, key=day)
-        ]
-        for trip in reversed(view.timeline.trips)
-    }
-    best = {days: max(some, key=attrgetter("size")).cover for days, some in during.items() if some}
-    covers = browsing.uids_of(view.connection, best.values())
-    found = []
-    for first, last in best:
-        some = during[first, last]
-        countries = _commonest(some, "country")
-        name = " and ".join((_commonest(some, "city") or countries)[:TOWNS_IN_A_NAME]) or "At sea"
-        count = sum(stay.size for stay in some)
-        found.append(Trip(f"{first}_{last}", name, first, last, countries, count, covers[best[first, last]]))
+    tally, numbers = view.tally, view.timeline.trip_numbers(view.tally.days)
+    rows = np.flatnonzero(~tally.guessed & (numbers >= 0))
+    # With a tie, the earlier day leads, and then the order of the alphabet.
+    alphabet = np.unique(
+        [f"{place.city or ''}\t{place.country or ''}" for place in view.snapshot.localities], return_inverse=True
+    )[1]
+    rows = rows[np.lexsort((alphabet[tally.towns[rows]], tally.days[rows]))]
+    during = occasions.grouped(rows, numbers[rows])[::-1]
+    best = claimant(tally.claims[[some[tally.sizes[some].argmax()] for some in during]]).tolist()
+    covers, found = browsing.uids_of(view.connection, best), []
+    for some, cover in zip(during, best, strict=True):
+        trip, countries = view.timeline.trips[numbers[some[0]]], _commonest(view, some, "country")
+        name = " and ".join((_commonest(view, some, "city") or countries)[:TOWNS_IN_A_NAME]) or "At sea"
+        count = int(tally.sizes[some].sum())
+        found.append(Trip(f"{trip.first}_{trip.last}", name, trip.first, trip.last, countries, count, covers[cover]))
     return found
 
 
-def _commonest(stays: Sequence[Row], field: str) -> list[str]:
+def _commonest(view: "View", rows: np.ndarray, field: str) -> list[str]:
     counts: Counter[str] = Counter()
-    for stay in stays:
-        counts[getattr(stay, field)] += stay.size
+    for town, size in zip(view.tally.towns[rows].tolist(), view.tally.sizes[rows].tolist(), strict=True):
+        counts[getattr(view.snapshot.localities[town], field)] += size
     return [name for name, _ in counts.most_common() if name]
 
 
-def memories(connection: Connection, today: date) -> list[Memory]:
+def memories(view: "View", today: date) -> list[Memory]:
     """The same day in earlier years, the latest first. The 29th of February comes round on the 28th too."""
-    same = {(today.month, today.day)}
+    same, snapshot = {(today.month, today.day)}, view.snapshot
     if same == {(2, 28)} and date.fromordinal(today.toordinal() + 1).month == 3:
         same.add((2, 29))
-    found = []
-    for day in browsing.count_days(connection, []):
-        if day.year < today.year and (day.month, day.day) in same:
-            then = [browsing.SHOWN, _DATED, browsing.on_days(day, day)]
-            if count := browsing.count_months(connection, then).total:
-                found.append(Memory(day, count, browsing.read_tiles(connection, then, TILES_OF_A_MEMORY).tiles))
+    calendar = map(date.fromordinal, snapshot.calendar.tolist())
+    days = [day.toordinal() for day in calendar if day.year < today.year and (day.month, day.day) in same]
+    ids, found = np.flatnonzero(is_among(snapshot.days, days) & ~snapshot.guessed), []
+    for some in occasions.grouped(ids, -snapshot.days[ids]):
+        tiles = page(view.connection, snapshot, view.mask(some), TILES_OF_A_MEMORY).tiles
+        found.append(Memory(date.fromordinal(snapshot.days[some[0]]), len(some), tiles))
     return found
 
 
@@ -165,16 +132,16 @@ class Completions:
 
     def __init__(self, view: "View") -> None:
         places: Counter[str] = Counter()
-        for town in browsing.read_towns(view.connection):
+        for town in towns(view):
             places.update(dict.fromkeys(filter(None, (town.city, town.region, town.country)), town.count))
-        named = [
-            *(Completion("person", row.name, row.size) for row in browsing.read_labels(view.connection, "person")),
+        known = [
+            *(Completion("person", one.name, one.size) for one in named(view, "person")),
             *(Completion("place", name, count) for name, count in places.items()),
-            *(Completion("album", row.name, row.size) for row in browsing.read_labels(view.connection, "album")),
+            *(Completion("album", one.name, one.size) for one in named(view, "album")),
             *(Completion("concept", group.name, group.count) for group in concepts(view)),
         ]
-        named.sort(key=lambda completion: -completion.count)
-        self._named = [(_spaced(completion.name), completion) for completion in named]
+        known.sort(key=lambda completion: -completion.count)
+        self._named = [(_spaced(completion.name), completion) for completion in known]
 
     def of(self, typed: str, limit: int) -> list[Completion]:
         """Names that begin with it, and then those with a later word that does."""

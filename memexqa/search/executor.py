@@ -9,21 +9,21 @@ from operator import or_
 from typing import Any, TypeVar
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import Connection
 
 from ingest.places import distance_km
 from memexqa.catalog.facts import list_facts
 from memexqa.catalog.lessons import taught_names
 from memexqa.catalog.listing import read_items
-from memexqa.catalog.schema import homes, listings
 from memexqa.catalog.store import Store
 from memexqa.indexing.derived.snapshot import Indexes, Snapshot
 from memexqa.indexing.originals import Originals
-from memexqa.indexing.timeline import HOME_KM, Residence, Timeline
+from memexqa.indexing.timeline import HOME_KM, Residence, Timeline, given_homes
 from memexqa.replies import Item
 from memexqa.search import plan
 from memexqa.search.anchors import around
-from memexqa.search.conditions import clause
+from memexqa.search.arrays import greatest_first, is_among
+from memexqa.search.conditions import meeting
 from memexqa.search.content import match_content, match_like
 from memexqa.search.kept import Kept
 from memexqa.search.learned import with_lessons
@@ -32,13 +32,16 @@ from memexqa.search.moments import match_timed
 from memexqa.search.names import Names
 from memexqa.search.recorded import match_recorded
 from memexqa.search.seen import Pictures
-from memexqa.search.whereabouts import Town, find_lenders, find_screenshots, named_screenshots, read_towns
+from memexqa.search.tally import Tally
+from memexqa.search.whereabouts import Loans, Town, find_screenshots, find_towns
 from memexqa.search.written import find_words, keep_phrase, modalities_of
 from vqe.calibration import SHOWN, SURE
 from vqe.models import Model
 from vqe.words import stemmed
 
 T = TypeVar("T")
+ByDay = TypeVar("ByDay", Tally, Loans)
+Certain = plan.During | plan.Labelled | plan.OfKind | plan.Favourite | plan.Away | plan.AtHome | plan.Around
 
 FILED_UNDER_PLACE = 0.8  # the probability that a photo was taken where its album, folder or tag says
 BORROWED_PLACE = 0.85  # and that it was taken in the town of the nearest photo of its event
@@ -70,42 +73,61 @@ class View:
 
     @cached_property
     def names(self) -> Names:
-        taught = {stemmed(name): name for name in taught_names(self.connection)}
+        towns = sorted(self.towns.values(), key=lambda town: (town.size, town.name))
+        known = self.snapshot.labels, [town.locality for town in towns]
         return replace(
-            self._recent("names", Names.read),
-            lessons=taught,
+            self._kept.exact("names", known, lambda: Names.of(*known)),
+            southern=sum(town.size if town.position[0] < 0 else -town.size for town in towns) > 0,
+            lessons={stemmed(name): name for name in taught_names(self.connection)},
             facts=list_facts(self.connection),
             is_written=lambda text: bool(find_words(self.snapshot, text, modalities_of("text"))[0].any()),
         )
 
     @cached_property
+    def tally(self) -> Tally:
+        return self._by_day(Tally, self.snapshot)
+
+    @cached_property
     def towns(self) -> dict[int, Town]:
-        """By their keys in `snapshot.towns`."""
-        return self._recent("towns", lambda connection: read_towns(connection, self.snapshot))
+        """By their numbers in `snapshot.towns`."""
+        return self._derived("towns", lambda: find_towns(self.snapshot, self.tally))
 
     @cached_property
     def placed(self) -> np.ndarray:
         """Whether an item's own position puts it in a town."""
-        return self._derived("placed", lambda: np.isin(self.snapshot.towns, list(self.towns)))
+        return self._derived("placed", lambda: self.snapshot.towns > 0)
 
     @cached_property
     def screenshots(self) -> np.ndarray:
-        return self._derived("screenshots", lambda: find_screenshots(self.snapshot, self._named_so, self.placed))
+        return self._derived("screenshots", lambda: find_screenshots(self.snapshot))
 
     @cached_property
     def lenders(self) -> np.ndarray:
         """For each item, the one whose place it has: itself, unless it has no position and another of its event has."""
-        return self._derived("lenders", lambda: find_lenders(self.snapshot, self.placed, self.screenshots))
+        return self._derived("lenders", lambda: self._loans.lent(np.arange(len(self.placed), dtype=np.int32)))
+
+    @cached_property
+    def whereabouts(self) -> np.ndarray:
+        """Each item's town, its own or borrowed."""
+        return self._derived("whereabouts", lambda: self._loans.lent(self.snapshot.towns))
 
     @cached_property
     def trip_numbers(self) -> np.ndarray:
         """For each item, which of the timeline's trips it is from, or -1."""
-        return np.where(self.snapshot.guessed, -1, self.timeline.trip_numbers(self.snapshot.days))
+
+        def find() -> np.ndarray:
+            numbers = self.timeline.trip_numbers(self.snapshot.days)
+            numbers[self.snapshot.guessed] = -1
+            return numbers
+
+        return self._kept.exact("trip numbers", self.timeline, find)
 
     @cached_property
     def timeline(self) -> Timeline:
-        given = self.connection.execute(select(homes)).all()
-        return self._recent(f"timeline from {given}", Timeline.read)  # so a home that is set counts at once
+        given = given_homes(self.connection)
+        return self._kept.exact(
+            "timeline", (self.snapshot, given), lambda: Timeline(self.tally.stops(self.snapshot), given)
+        )
 
     def run(self, node: plan.Filter, depth: int = 0) -> Matches:
         """`depth` is how many items must be ranked even if they do not match."""
@@ -114,19 +136,24 @@ class View:
     def items(self, ids: np.ndarray) -> list[Item]:
         return with_lessons(self.connection, self.model, read_items(self.connection, ids.tolist()))
 
-    def best_first(self, matches: Matches, chosen: np.ndarray) -> np.ndarray:
-        """The ids of the mask `chosen`. Of equally good items, the newest leads."""
+    def best_first(self, matches: Matches, chosen: np.ndarray, count: int | None = None) -> np.ndarray:
+        """The ids of the mask `chosen`, or the first `count`. Of equally good items, the newest leads."""
         ids = np.flatnonzero(chosen)
-        return ids[np.lexsort((-self.snapshot.taken[ids], -matches.rank[ids]))]
+        return ids[greatest_first([matches.rank[ids], self.snapshot.taken[ids]], count)]
 
     def _run(self, node: plan.Filter, within: np.ndarray, depth: int) -> Matches:
         match node:
             case plan.AllOf():
                 # Conditions go first, so that content is looked for only where they hold.
-                matches = Matches.certain(within)
-                for part in sorted(node.parts, key=plan.ranks):
-                    matches &= self._run(part, matches.passes, depth)
-                return matches
+                matches = None
+                for part in sorted(node.parts, key=lambda part: (not isinstance(part, Certain), plan.ranks(part))):
+                    if isinstance(part, Certain):
+                        within = within & self._holding(part)
+                    else:
+                        found = self._run(part, within, depth)
+                        matches = matches & found if matches else found
+                        within = matches.passes
+                return matches or Matches.certain(within)
             case plan.AnyOf():
                 return reduce(or_, (self._run(part, within, depth) for part in node.parts))
             case plan.Not():
@@ -141,45 +168,49 @@ class View:
             case plan.Timed():
                 return match_timed(self, node, lambda part, among: self._run(part, among, 0), within)
             case plan.Content(modality="any") if stemmed(node.text) == stemmed("screenshot"):
-                looks = match_content(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
-                return looks | Matches.certain(within & self.screenshots)
+                return Matches.certain(within & self.screenshots)
             case plan.Content():
                 return match_content(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
             case plan.Like():
                 return match_like(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
             case plan.InPlace():
-                there = within * self._in_place(node)
-                return Matches(there > 0, there.astype(np.float32), np.zeros(len(there), np.float32))
-            case plan.Away():
-                away = within & (self.trip_numbers >= 0)
-                return Matches.certain(away & self._abroad() if node.abroad else away)
-            case plan.AtHome():
-                return Matches.certain(within & self._at_home())
-            case plan.Around():
-                return Matches.certain(within & around(self, node))
+                return self._in_place(node, within)
             case _:
-                return Matches.certain(within & self._where(clause(node)))
+                return Matches.certain(within & self._holding(node))
 
-    def _where(self, condition: ColumnElement[bool]) -> np.ndarray:
-        return self.mask(self.connection.scalars(select(listings.c.item_id).where(condition)).all())
+    def _holding(self, node: Certain) -> np.ndarray:
+        match node:
+            case plan.Away():
+                return (self.trip_numbers >= 0) & self._abroad() if node.abroad else self.trip_numbers >= 0
+            case plan.AtHome():
+                return self._at_home()
+            case plan.Around():
+                return around(self, node)
+            case _:
+                return meeting(self.snapshot, node)
 
     def mask(self, ids: Any) -> np.ndarray:
-        mask = np.zeros_like(self.snapshot.visible)
-        mask[np.asarray(ids, np.int64)] = True
-        return mask
+        return self.snapshot.mask(ids)
 
-    def _in_place(self, node: plan.InPlace) -> np.ndarray:
-        """The probability of each item's having been taken there."""
-        there = self._where(clause(node)).astype(np.float32)
-        there = np.maximum(there, np.maximum(BORROWED_PLACE * there[self.lenders], self._said_to_be_in(node.label)))
-        return np.where(self.screenshots, np.minimum(there, DOUBTFUL), there)
+    def _in_place(self, node: plan.InPlace, within: np.ndarray) -> Matches:
+        """With the probability of each item's having been taken there."""
+        there = meeting(self.snapshot, node)
+        borrowers = self._loans.borrowers[there.take(self._loans.lenders)]
+        borrowers, matches = borrowers[within[borrowers]], Matches.certain(there & within)
+        for ids, chance in ((borrowers, BORROWED_PLACE), self._said_to_be_in(node.label, within)):
+            matches.passes[ids], matches.probability[ids] = True, np.maximum(matches.probability[ids], chance)
+        screenshots = np.flatnonzero(matches.passes & self.screenshots)
+        matches.probability[screenshots] = np.minimum(matches.probability[screenshots], DOUBTFUL)
+        return matches
 
-    def _said_to_be_in(self, place: str) -> np.ndarray:
-        """For items without a position. A caption that only mentions the place is no proof of being there."""
-        mentioned = find_words(self.snapshot, place, modalities_of("text"))[0] & ~self.placed
-        filed, _ = find_words(self.snapshot, place, ("tag", "album", "folder"))
-        filed |= keep_phrase(self.connection, mentioned & ~filed, f"in {place}", ("caption",))
-        return mentioned * np.where(filed, FILED_UNDER_PLACE, DOUBTFUL)
+    def _said_to_be_in(self, place: str, within: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Items without a position, and the probabilities. A caption that only mentions a place proves nothing."""
+        mentioned = find_words(self.snapshot, place, modalities_of("text"))[0] & within & ~self.placed
+        if not len(ids := np.flatnonzero(mentioned)):
+            return ids, np.empty(0)
+        filed = find_words(self.snapshot, place, ("tag", "album", "folder"))[0]
+        filed = filed | keep_phrase(self.connection, mentioned & ~filed, f"in {place}", ("caption",))
+        return ids, np.where(filed[ids], FILED_UNDER_PLACE, DOUBTFUL)
 
     def _at_home(self) -> np.ndarray:
         return self._by_home(lambda town, home: distance_km(town.position, home.position) <= HOME_KM)
@@ -189,19 +220,26 @@ class View:
 
     def _by_home(self, holds: Callable[[Town, Residence], bool]) -> np.ndarray:
         """The items whose town stands so to the home of their day."""
-        found, theirs = self.mask([]), self.snapshot.towns[self.lenders]
+        found = self.mask([])
         for home in self.timeline.residences:  # oldest first, so each overrules the last from its own first day
-            since = self.snapshot.days >= (home.home.since or date.min).toordinal()
-            found[since] = np.isin(theirs[since], [key for key, town in self.towns.items() if holds(town, home)])
+            there = is_among(self.whereabouts, [number for number, town in self.towns.items() if holds(town, home)])
+            since = self.snapshot.days >= home.first_day
+            found = there & since | found & ~since
         return found
 
     @cached_property
-    def _named_so(self) -> list[int]:
-        return self._recent("named screenshots", named_screenshots)
+    def _loans(self) -> Loans:
+        return self._by_day(Loans, self.snapshot, self.screenshots)
 
-    def _recent(self, name: str, read: Callable[[Connection], T]) -> T:
-        return self._kept.recent(name, self.snapshot.sequence, lambda: read(self.connection))
+    def _by_day(self, kind: type[ByDay], *given: Any) -> ByDay:
+        """Worked out again only for the days that have changed since it was last wanted."""
 
-    def _derived(self, name: str, find: Callable[[], np.ndarray]) -> np.ndarray:
-        """An array by item id, which must fit this snapshot, from what may lag behind it."""
-        return self._kept.exact(name, (self.snapshot.sequence, self.towns, self._named_so), find)
+        def read(last: tuple[Snapshot, ByDay] | None) -> ByDay:
+            if last and (days := self.snapshot.days_unlike(last[0])) is not None:
+                return last[1].following(*given, days)
+            return kind.of(*given, self.snapshot.visible)
+
+        return self._kept.following(kind.__name__, self.snapshot, read)
+
+    def _derived(self, name: str, find: Callable[[], T]) -> T:
+        return self._kept.exact(name, self.snapshot, find)

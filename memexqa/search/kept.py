@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+V = TypeVar("V")
 
 CHEAP_SECONDS = 0.05  # of processor time; what costs less is always up to date
 REST = 50  # so that keeping one value fresh takes at most a fiftieth of a core
@@ -15,7 +16,7 @@ REST = 50  # so that keeping one value fresh takes at most a fiftieth of a core
 @dataclass
 class _Entry:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    kept: tuple[object, Any] | None = None  # a version and its value
+    kept: tuple[Any, Any] | None = None  # a version and its value
     rests_until: float = 0
 
 
@@ -28,6 +29,10 @@ class Kept:
         entry = self._entries.setdefault(name, _Entry())
         with entry.lock:
             return _refreshed(entry, version, read)
+
+    def following(self, name: str, version: V, read: Callable[[tuple[V, T] | None], T]) -> T:
+        """As `exact`, but `read` is given the version and the value that were kept last, to start from."""
+        return self.exact(name, version, lambda: read(self._entries[name].kept))
 
     def recent(self, name: str, version: object, read: Callable[[], T]) -> T:
         """In a large library that changes all the time, as while indexing, this may be some seconds behind."""

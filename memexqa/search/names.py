@@ -1,15 +1,12 @@
 """The names that a library knows: its people, albums, folders and places."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from sqlalchemy import Connection, func, select
-
 from memexqa.catalog.facts import ME
-from memexqa.catalog.listing import VISIBLE
-from memexqa.catalog.schema import labels, listings
+from memexqa.indexing.derived.columns import Label, Locality
 from memexqa.indexing.derived.terms import is_telling
 from memexqa.replies.answers import Fact
 from vqe.words import STOP_WORDS, word_set, words
@@ -24,7 +21,7 @@ class Names:
     people: dict[Key, list[str]] = field(default_factory=lambda: defaultdict(list))
     albums: dict[Key, list[str]] = field(default_factory=lambda: defaultdict(list))
     folders: dict[Key, list[str]] = field(default_factory=lambda: defaultdict(list))
-    cities: dict[str, list[tuple[str, str | None]]] = field(default_factory=lambda: defaultdict(list))
+    cities: dict[str | None, list[tuple[str, str | None]]] = field(default_factory=lambda: defaultdict(list))
     regions: set[tuple[str, str | None]] = field(default_factory=set)  # country code and region
     lessons: dict[Key, str] = field(default_factory=dict)  # by the stems of the name
     southern: bool = False  # whether most photos are from where summer is in January
@@ -34,22 +31,13 @@ class Names:
     is_written: Callable[[str], bool] = lambda text: False  # whether some item's own words hold these
 
     @classmethod
-    def read(cls, connection: Connection) -> Self:
-        names, hidden = cls(), select(listings.c.item_id).where(listings.c.hidden.is_(True))
-        for label in connection.execute(
-            select(*labels.c["field", "name"]).where(labels.c.item_id.not_in(hidden)).distinct()
-        ):
-            names.add(label.field, label.name)
-        town = listings.c["city", "country_code", "region", "country"]
-        south = 0
-        located = select(*town, func.count(), func.avg(listings.c.latitude)).where(VISIBLE, town[1].is_not(None))
-        rows = connection.execute(
-            located.group_by(*town).order_by(func.count())
-        )  # so a shared short name is the commoner's
-        for city, code, region, country, count, latitude in map(tuple, rows):
-            names.add_place(city, code, region, country)
-            south += count if latitude < 0 else -count
-        names.southern = south > 0
+    def of(cls, labels: Iterable[Label], places: Iterable[Locality]) -> Self:
+        """Of two `places` that share a short name, the later has it."""
+        names = cls()
+        for label in sorted(labels):
+            names.add(*label)
+        for city, region, country, code in places:
+            names.add_place(city, code or "", region, country)
         return names
 
     def add(self, kind: str, name: str) -> None:
@@ -64,11 +52,11 @@ class Names:
         elif is_telling(name):
             self.folders[key].append(name)
 
-    def add_place(self, city: str, code: str, region: str | None, country: str | None) -> None:
+    def add_place(self, city: str | None, code: str, region: str | None, country: str | None) -> None:
         self.cities[city].append((code, region))
         self.regions.add((code, region))
         self.places |= {" ".join(words(name)): name for name in (region, country, city) if name}
-        if len(said := words(city or "")) > 1:
+        if city and len(said := words(city)) > 1:
             self.short_places |= dict.fromkeys(["".join(word[0] for word in said), said[-1]], city)
 
     @property

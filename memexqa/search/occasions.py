@@ -6,12 +6,14 @@ import numpy as np
 
 from memexqa.indexing.derived.snapshot import Snapshot
 from memexqa.indexing.timeline import Timeline
+from memexqa.search.arrays import ordered
 
 EVENT_GAP_SECONDS = 4 * 3600  # lunch and dinner are two events
 
 
 def in_time(ids: np.ndarray, snapshot: Snapshot) -> np.ndarray:
-    return ids[np.lexsort((ids, snapshot.taken[ids]))]
+    ids = np.sort(ids)
+    return ids[ordered(snapshot.taken[ids])]
 
 
 def really_dated(ids: np.ndarray, snapshot: Snapshot) -> np.ndarray:
@@ -38,9 +40,9 @@ def stays(ids: np.ndarray, snapshot: Snapshot, timeline: Timeline) -> list[np.nd
 
 
 def grouped(ids: np.ndarray, keys: np.ndarray) -> list[np.ndarray]:
-    """By key, each group keeping the order of `ids`."""
-    order = np.argsort(keys, kind="stable")
-    return _split(ids[order], keys[order][1:] != keys[order][:-1])
+    """By an integer key, each group keeping the order of `ids`."""
+    order = ordered(keys)
+    return _split(ids[order], np.diff(keys[order]) != 0)
 
 
 def _split(ids: np.ndarray, breaks: np.ndarray) -> list[np.ndarray]:

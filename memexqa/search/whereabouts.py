@@ -1,64 +1,88 @@
 """Where items were taken, as far as that can be told of those without a position."""
 
-import re
 from dataclasses import dataclass
-from pathlib import PurePath
+from typing import Self
 
 import numpy as np
-from sqlalchemy import Connection, Text, func, select, type_coerce
 
 from ingest.record import Position
-from memexqa.catalog.listing import VISIBLE
-from memexqa.catalog.schema import listings
+from memexqa.indexing.derived.columns import Locality
 from memexqa.indexing.derived.snapshot import Snapshot
-from memexqa.search.occasions import EVENT_GAP_SECONDS
+from memexqa.search.arrays import Groups, is_among
+from memexqa.search.occasions import EVENT_GAP_SECONDS, in_time
+from memexqa.search.tally import Tally, claimant
 
 LOOKS_LIKE_A_SCREEN = 0.8
-_SCREENSHOT = re.compile(r"screen[ _-]?shot", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Town:
-    name: str  # with its country
-    country: str
+    locality: Locality
     position: Position  # the middle of its photos
+    size: int
+    cover: int
+
+    @property
+    def country(self) -> str:
+        return self.locality.country or ""
+
+    @property
+    def name(self) -> str:
+        """With its country."""
+        return ", ".join(dict.fromkeys([self.locality.city or self.locality.region or self.country, self.country]))
 
 
-def read_towns(connection: Connection, snapshot: Snapshot) -> dict[int, Town]:
-    names = listings.c["city", "region", "country"]
-    query = select(*names, func.min(listings.c.item_id), func.avg(listings.c.latitude), func.avg(listings.c.longitude))
-    rows = connection.execute(query.where(VISIBLE, listings.c.country.is_not(None)).group_by(*names))
+def find_towns(snapshot: Snapshot, tally: Tally) -> dict[int, Town]:
+    rows = np.flatnonzero(tally.towns)
+    groups = Groups(rows, tally.towns[rows])
+    sums = (groups.reduced(np.add, of[groups.ids]).tolist() for of in (tally.latitudes, tally.longitudes, tally.sizes))
+    covers = claimant(groups.reduced(np.minimum, tally.claims[groups.ids])).tolist()
     return {
-        int(snapshot.towns[item_id]): Town(", ".join(dict.fromkeys([city or region or land, land])), land, (lat, lon))
-        for city, region, land, item_id, lat, lon in map(tuple, rows)
+        town: Town(snapshot.localities[town], (north / size, east / size), size, cover)
+        for town, north, east, size, cover in zip(tally.towns[groups.firsts].tolist(), *sums, covers, strict=True)
     }
 
 
-def named_screenshots(connection: Connection) -> list[int]:
-    """The items whose file or folder is named as a screenshot's is."""
-    perhaps = type_coerce(listings.c.files, Text).ilike("%screen%shot%")
-    rows = connection.execute(select(listings.c.item_id, listings.c.files).where(VISIBLE, perhaps))
-    return [item_id for item_id, files in rows if any(map(_SCREENSHOT.match, PurePath(files[0]).parts[-2:]))]
-
-
-def find_screenshots(snapshot: Snapshot, named: list[int], placed: np.ndarray) -> np.ndarray:
-    """The mask of those `named` so, and of those that look like one and have no position."""
+def find_screenshots(snapshot: Snapshot) -> np.ndarray:
+    """The mask of those that are named so, and of those that look like one and have no position."""
     ids, scores = snapshot.postings("visual", "screenshot")
-    found = np.isin(np.arange(len(placed)), named)
-    found[ids[(scores >= LOOKS_LIKE_A_SCREEN) & ~placed[ids]]] = True
-    return found
+    return snapshot.named_screenshots | snapshot.mask(ids[(scores >= LOOKS_LIKE_A_SCREEN) & (snapshot.towns[ids] == 0)])
 
 
-def find_lenders(snapshot: Snapshot, placed: np.ndarray, screenshots: np.ndarray) -> np.ndarray:
-    """For an item without a position, the placed one nearest in time, if they are of one event. Otherwise itself."""
-    lenders, taken = np.arange(len(placed)), snapshot.taken
-    dated = snapshot.visible & ~snapshot.guessed & ~screenshots
-    having, lacking = np.flatnonzero(dated & placed), np.flatnonzero(dated & ~placed)
-    if len(having) and len(lacking):
-        having = having[np.argsort(taken[having])]
+@dataclass(frozen=True)
+class Loans:
+    """An item without a position borrows the place of the one nearest in time, if they are of one event."""
+
+    borrowers: np.ndarray
+    lenders: np.ndarray
+    days: np.ndarray  # the borrowers'
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, screenshots: np.ndarray, among: np.ndarray) -> Self:
+        dated, taken = among & ~snapshot.guessed & ~screenshots, snapshot.taken
+        placed = snapshot.towns > 0
+        having, lacking = (in_time(np.flatnonzero(dated & side), snapshot) for side in (placed, ~placed))
+        if not len(having):
+            return cls(having, having, snapshot.days[having])
         after = np.searchsorted(taken[having], taken[lacking])
         earlier, later = having[np.maximum(after - 1, 0)], having[np.minimum(after, len(having) - 1)]
         nearest = np.where(abs(taken[earlier] - taken[lacking]) <= abs(taken[later] - taken[lacking]), earlier, later)
         near = abs(taken[nearest] - taken[lacking]) <= EVENT_GAP_SECONDS
-        lenders[lacking[near]] = nearest[near]
-    return lenders
+        return cls(lacking[near], nearest[near], snapshot.days[lacking[near]])
+
+    def following(self, snapshot: Snapshot, screenshots: np.ndarray, days: np.ndarray) -> Self:
+        """Those of `snapshot`, which differs from this one's only on those `days`. A loan may span midnight."""
+        redone = _widened(days)
+        new = self.of(snapshot, screenshots, snapshot.visible & is_among(snapshot.days, _widened(redone)))
+        kept, taken = ~is_among(self.days, redone), is_among(new.days, redone)
+        return type(self)(*(np.r_[old[kept], getattr(new, name)[taken]] for name, old in vars(self).items()))
+
+    def lent(self, values: np.ndarray) -> np.ndarray:
+        """`values` by item id, each borrower's replaced by its lender's."""
+        values = values.copy()
+        values[self.borrowers] = values[self.lenders]
+        return values
+
+
+def _widened(days: np.ndarray) -> np.ndarray:
+    return np.unique([days - 1, days, days + 1]).clip(0)

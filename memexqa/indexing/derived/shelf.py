@@ -3,8 +3,9 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection, func, select
@@ -13,10 +14,13 @@ from memexqa.catalog.changes import latest_change
 from memexqa.catalog.database import storage_errors
 from memexqa.catalog.schema import changes
 from memexqa.catalog.store import Store
-from memexqa.indexing.derived.segment import Damaged, Segment
+from memexqa.indexing.derived.checks import Damaged
+from memexqa.indexing.derived.postings.merging import Run, load_merged, runs, write_merged
+from memexqa.indexing.derived.postings.part import Part
+from memexqa.indexing.derived.segment import Segment
 from vqe.models import Model
 
-FORMAT = 4  # raise it when segments or their terms change; they are then built again
+FORMAT = 6  # raise it when segments or their terms change; they are then built again
 LONGEST_TAIL = 256  # changes that a reader indexes in memory; beyond that it writes them down for everyone
 LARGEST = 65_536  # items in a segment, so that adding a photo never rebuilds much
 
@@ -26,6 +30,7 @@ class Shelf:
         self._store, self._model = store, model
         self._kind = hashlib.sha256(f"{FORMAT}/{model.id}".encode()).hexdigest()[:8]
         self._covered = 0
+        self._merged: dict[Run, Part] = {}
 
     def chain(self, latest: int, opened: Sequence[Segment] = ()) -> list[Segment]:
         """Sound segments that cover the log from its start without a gap, as far towards `latest` as they reach."""
@@ -39,6 +44,18 @@ class Shelf:
                     chain.append(loaded.get((after, through)) or self._load(after, through))
         return chain
 
+    def merged(self, chain: Sequence[Segment]) -> dict[Run, Part]:
+        """The merged postings that `chain` should have, as far as they are there and sound."""
+        found = {}
+        for run, folder in self._merges(chain).items():
+            with suppress(Damaged):
+                found[run] = self._merged.get(run) or load_merged(run, folder)
+        self._merged = found
+        return found
+
+    def lacks_merges(self, chain: Sequence[Segment]) -> bool:
+        return len(self.merged(chain)) < len(self._merges(chain))
+
     def catch_up(self, slack: int = 0) -> None:
         """Covers the whole log, unless it did at most `slack` changes ago. Removes what is damaged or replaced."""
         from filelock import FileLock
@@ -51,24 +68,39 @@ class Shelf:
             chain = self.chain(latest)
             while (after := watermark(chain)) < latest:
                 count, through = _next_range(connection, after)
-                # Joining segments of like size keeps their number logarithmic.
-                while chain and len(chain[-1].touched) <= min(2 * count, LARGEST - count):
-                    count += len(chain[-1].touched)
-                    after = chain.pop().after
-                chain.append(self._write(connection, after, through))
-            kept = {self._path(segment.after, segment.through) for segment in chain}
+                chain.append(self._write(connection, absorb(chain, after, count), through))
+            merges, merged = self._merges(chain), self.merged(chain)
+            kept = {self._path(segment.after, segment.through) for segment in chain} | set(merges.values())
             for path in set(store.index.glob("*")) - kept:
                 shutil.rmtree(path, ignore_errors=True)
+            for run in merges.keys() - merged.keys():
+                self._publish(merges[run], partial(write_merged, run))
             self._covered = latest
 
     def _write(self, connection: Connection, after: int, through: int) -> Segment:
-        folder, unfinished = self._path(after, through), self._store.index / "unfinished"
+        def fill(folder: Path) -> None:
+            Segment.build(connection, self._model, after, through, folder).save(folder)
+
+        self._publish(self._path(after, through), fill)
+        return self._load(after, through)
+
+    def _publish(self, folder: Path, fill: Callable[[Path], None]) -> None:
+        unfinished = self._store.index / "unfinished"
         for stale in (folder, unfinished):
             shutil.rmtree(stale, ignore_errors=True)
         unfinished.mkdir(parents=True)
-        Segment.build(connection, self._model, after, through, unfinished).save(unfinished)
+        fill(unfinished)
         unfinished.rename(folder)
-        return self._load(after, through)
+
+    def _merges(self, chain: Sequence[Segment]) -> dict[Run, Path]:
+        """The small segments at the end are left out, as they are soon replaced."""
+        settled = max((n + 1 for n, segment in enumerate(chain) if len(segment.touched) > LARGEST // 2), default=0)
+        segments = {segment.postings: segment for segment in chain[:settled]}
+        return {
+            run: self._path(segments[run[0]].after, segments[run[-1]].through).with_suffix(".merged")
+            for run in runs(segments)
+            if len(run) > 1
+        }
 
     def _load(self, after: int, through: int) -> Segment:
         return Segment.load(self._path(after, through), self._model, after, through)
@@ -79,6 +111,17 @@ class Shelf:
 
 def watermark(chain: Sequence[Segment]) -> int:
     return chain[-1].through if chain else 0
+
+
+def absorb(chain: list[Segment], after: int, count: int) -> int:
+    """Takes off `chain` the segments that the next one, of `count` changes, replaces. Returns where it then starts.
+
+    Joining segments of like size keeps their number logarithmic.
+    """
+    while chain and len(chain[-1].touched) <= min(2 * count, LARGEST - count):
+        count += len(chain[-1].touched)
+        after = chain.pop().after
+    return after
 
 
 def _next_range(connection: Connection, after: int) -> tuple[int, int]:

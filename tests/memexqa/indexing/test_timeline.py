@@ -1,18 +1,21 @@
 from datetime import date, timedelta
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memexqa import BadInput
-from memexqa.indexing.timeline import Stop, Timeline
+from memexqa.indexing.timeline import Stops, Timeline
 from tests.album import LEEDS, LISBON, OSAKA, READING, shot
 
 TOWNS = {"Leeds": LEEDS, "Lisbon": LISBON, "Osaka": OSAKA, "Reading": READING}
 
 
 def timeline(*stops):
-    return Timeline([Stop(date.fromisoformat(day), town, "", TOWNS[town]) for day, town in sorted(stops)])
+    days = np.array([date.fromisoformat(day).toordinal() for day, _ in sorted(stops)], np.int32)
+    towns = np.array([list(TOWNS).index(town) for _, town in sorted(stops)], int)
+    return Timeline(Stops(days, towns, np.array(list(TOWNS.values()))[towns], [(town, "") for town in TOWNS]))
 
 
 def monthly(town, *years):
@@ -62,8 +65,8 @@ def test_trips_and_homes_are_in_order_and_every_day_away_is_on_a_trip(stops):
     moves = [residence.home.since for residence in found.residences[1:]]
     assert moves == sorted(set(moves))
     for day, town in stops:
-        if found.km_from_home(day := date.fromisoformat(day), TOWNS[town]) > 100:
-            assert found.trip_numbers([day.toordinal()])[0] >= 0
+        if found.km_from_home(day := date.fromisoformat(day).toordinal(), TOWNS[town]) > 100:
+            assert found.trip_numbers([day])[0] >= 0
 
 
 def test_the_owner_says_where_home_was(library, photos):
