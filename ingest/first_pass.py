@@ -116,4 +116,5 @@ class FirstPass:
                 batch.append(self._decoded.get_nowait())
         vectors = self._encoder.encode([decoded.pixels for _, decoded in batch])
         for (key, decoded), parts in zip(batch, vectors, strict=True):
-            self._outcomes.put((key, Record(decoded.facts, decoded.thumbnail, pack(parts), self._tagger.tag(parts))))
+            tags = self._tagger.tag(parts, decoded.facts)
+            self._outcomes.put((key, Record(decoded.facts, decoded.thumbnail, pack(parts), tags)))

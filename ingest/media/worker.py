@@ -1,23 +1,15 @@
 """Decode in a child process, so that a file which crashes or hangs a decoder costs only that file."""
 
 import os
-import pickle
 import queue
-import subprocess
-import sys
-import threading
 from contextlib import suppress
-from typing import IO, Any, Self
+from typing import Any, Self
 
+from ingest.children import ENDED, GRACE_SECONDS, Child
 from ingest.media import Decoded
 from ingest.record import Unreadable
 
 _START_SECONDS = 120
-_GRACE_SECONDS = 2  # after which a child that nobody killed ends itself
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
-_ENDED = object()
 
 
 class DecoderDied(Unreadable):
@@ -32,13 +24,12 @@ class Decoder:
 
     def __init__(self, timeout_seconds: float = 120) -> None:
         self.timeout_seconds = timeout_seconds
-        self._child: subprocess.Popen[bytes] | None = None
-        self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._child: Child | None = None
 
     @property
     def pid(self) -> int | None:
         """The child's process id, if one is started."""
-        return self._child.pid if self._child else None
+        return self._child.process.pid if self._child else None
 
     def read(self, path: str) -> Decoded:
         return self._call("read", os.path.abspath(path))
@@ -49,11 +40,7 @@ class Decoder:
     def close(self) -> None:
         child, self._child = self._child, None
         if child:
-            child.kill()
-            with suppress(OSError):
-                _pipe(child.stdin).close()
-            with suppress(subprocess.TimeoutExpired):  # a process stuck on a dead drive outlasts any signal
-                child.wait(_GRACE_SECONDS)
+            child.close()
 
     def __enter__(self) -> Self:
         return self
@@ -63,11 +50,10 @@ class Decoder:
 
     def _call(self, function: str, *arguments: object) -> Any:
         try:
-            child = self._child if self._child and self._child.poll() is None else self._start()
-            pickle.dump((function, arguments, self.timeout_seconds + _GRACE_SECONDS), _pipe(child.stdin))
-            _pipe(child.stdin).flush()
-            reply = self._replies.get(timeout=self.timeout_seconds)
-            if reply is _ENDED:
+            child = self._child if self._child and self._child.process.poll() is None else self._start()
+            child.send((function, arguments, self.timeout_seconds + GRACE_SECONDS))  # by when it ends itself
+            reply = child.replies.get(timeout=self.timeout_seconds)
+            if reply is ENDED:
                 raise DecoderDied("The decoder crashed on this file, which is probably damaged.")
         except BaseException as error:
             self.close()  # after Ctrl-C too, or this file's reply would answer the next call
@@ -78,34 +64,10 @@ class Decoder:
             raise reply
         return reply
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _start(self) -> Child:
         self.close()
-        # -P keeps the working folder, which may hold anything, off the import path.
-        self._child = child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ingest.media.child"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD,
-            process_group=0,  # out of reach of the terminal's Ctrl-C, even while it starts
-        )
-        self._replies = queue.SimpleQueue()
-        threading.Thread(target=_collect, args=(_pipe(child.stdout), self._replies), daemon=True).start()
+        self._child = child = Child("ingest.media.child", threads=1)
         with suppress(queue.Empty):
-            if self._replies.get(timeout=_START_SECONDS) is not _ENDED:
+            if child.replies.get(timeout=_START_SECONDS) is not ENDED:
                 return child
         raise ChildProcessError("The decoding process did not start.")  # no fault of the file's, so not Unreadable
-
-
-def _collect(pipe: IO[bytes], replies: queue.SimpleQueue[Any]) -> None:
-    """Reading in a thread gives the caller a timeout on every system."""
-    try:
-        with pipe, suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                replies.put(pickle.load(pipe))
-    finally:
-        replies.put(_ENDED)
-
-
-def _pipe(pipe: IO[bytes] | None) -> IO[bytes]:
-    assert pipe is not None
-    return pipe

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import product
 
 from sqlalchemy import Connection, Row, delete, func, select, update
 
@@ -63,14 +64,21 @@ def retry(connection: Connection) -> None:
 
 
 def next_errand(connection: Connection, steps: Sequence[str]) -> Row | None:
-    """One that was cut short comes first, then the newest file's."""
-    stuck = problems(connection)
-    for step in (step for step in steps if step not in stuck):
-        for state in (State.RUNNING, State.WAITING):
+    return next(iter(next_errands(connection, steps, 1)), None)
+
+
+def next_errands(connection: Connection, steps: Sequence[str], limit: int) -> list[Row]:
+    """Step by step. One that was cut short comes first, then the newest file's."""
+    stuck, found = problems(connection), list[Row]()
+    for step, state in product(steps, (State.RUNNING, State.WAITING)):
+        if step not in stuck and len(found) < limit:
             queued = select(errands).where(errands.c.state == state, errands.c.step == step)
-            if found := connection.execute(queued.order_by(errands.c.priority.desc()).limit(1)).first():
-                return found
-    return None
+            found += connection.execute(queued.order_by(errands.c.priority.desc()).limit(limit - len(found)))
+    return found
+
+
+def set_aside_running(connection: Connection) -> None:
+    connection.execute(update(errands).where(errands.c.state == State.RUNNING).values(state=State.WAITING))
 
 
 def mark(connection: Connection, errand: Row, **values: object) -> bool:

@@ -12,9 +12,10 @@ STEP_NAMES = {"shots": "Video shots", "faces": "Faces", "print": "Printed text",
 @click.command()
 @click.argument("folders", nargs=-1, required=True, metavar="FOLDER...")
 @click.option("--quick", is_flag=True, help="Leave faces, printed text, speech and sounds for later.")
+@click.option("--scheduler", metavar="ADDRESS", help="Let the workers of this Dask scheduler read the files.")
 @json_option
 @library_option
-def add(folders: tuple[str, ...], quick: bool, as_json: bool) -> None:
+def add(folders: tuple[str, ...], quick: bool, scheduler: str | None, as_json: bool) -> None:
     """Index folders, newest files first, and return when done. Unchanged files are skipped.
 
     \b
@@ -23,7 +24,11 @@ def add(folders: tuple[str, ...], quick: bool, as_json: bool) -> None:
     library = open_library()
     with progress_bar() as first, progress_bar("Looking closer") as second:
         library.add(
-            *folders, quick=quick, progress=first, second_progress=lambda steps: second(sum(s.waiting for s in steps))
+            *folders,
+            quick=quick,
+            scheduler=scheduler,
+            progress=first,
+            second_progress=lambda steps: second(sum(s.waiting for s in steps)),
         )
     found = library.status()
     for step in found.second_pass:

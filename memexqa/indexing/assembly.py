@@ -17,9 +17,9 @@ from memexqa.indexing.pairing import group
 ASSEMBLED_AT_ONCE = 500
 
 
-def assemble_some(connection: Connection) -> int:
+def assemble_some(connection: Connection, limit: int | None = None) -> int:
     """Does the next jobs of this stage. Returns how many."""
-    hashes = work.next_jobs(connection, Stage.ASSEMBLE, ASSEMBLED_AT_ONCE)
+    hashes = work.next_jobs(connection, Stage.ASSEMBLE, limit or ASSEMBLED_AT_ONCE)
     if hashes:
         assemble(connection, hashes)
     return len(hashes)

@@ -9,7 +9,7 @@ from memexqa.catalog.database import chunks, rows_in, utc_now
 from memexqa.catalog.schema import contents, files, listings
 from memexqa.catalog.store import Store
 from memexqa.indexing.reading import drop_derived
-from memexqa.indexing.second.triage import drop_found
+from memexqa.indexing.second.steps import drop_found
 
 KEPT_FOR = timedelta(days=30)  # so that a photo taken back out of the bin is not embedded again
 

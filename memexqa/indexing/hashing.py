@@ -19,7 +19,7 @@ QUIET_NS = 1_500_000_000  # a file that changed more recently may still be being
 PATIENCE_SECONDS = 60  # with a file that keeps changing, after which it is left for a later scan
 BYTES_AT_ONCE = 256 << 20
 
-_Outcome = str | Version | Unreadable | OSError
+Hashed = str | Version | Unreadable | OSError
 
 
 def hash_file(path: str | os.PathLike[str]) -> str:
@@ -39,17 +39,21 @@ class Hasher:
         query = PLACED.where(files.c.state == FileState.UNREAD, ~files.c.is_sidecar, resting)
         with self._database.reading() as connection:
             rows = connection.execute(query.order_by(files.c.priority.desc()).limit(limit)).all()
-        outcomes: dict[Row, _Outcome] = {}
-        for row in rows:
-            outcomes[row] = self._hash(row)
-            if sum(done.size for done in outcomes) > BYTES_AT_ONCE:
-                break
-        if outcomes:
+        if outcomes := self._hash_all(rows):
             with self._database.writing() as connection:
                 self._record(connection, outcomes)
         return len(outcomes)
 
-    def _hash(self, row: Row) -> _Outcome:
+    def _hash_all(self, rows: Sequence[Row]) -> dict[Row, Hashed]:
+        """Or as many as one step has time for."""
+        outcomes: dict[Row, Hashed] = {}
+        for row in rows:
+            outcomes[row] = self._hash(row)
+            if sum(done.size for done in outcomes) > BYTES_AT_ONCE:
+                break
+        return outcomes
+
+    def _hash(self, row: Row) -> Hashed:
         """The hash; or the file's new version, if it has changed since it was listed."""
         path = path_of(row)
         try:
@@ -65,7 +69,7 @@ class Hasher:
             return OSError(0, "it is still being written")
         return version
 
-    def _record(self, connection: Connection, outcomes: dict[Row, _Outcome]) -> None:
+    def _record(self, connection: Connection, outcomes: dict[Row, Hashed]) -> None:
         hashed = {row: outcome for row, outcome in outcomes.items() if isinstance(outcome, str)}
         for row, outcome in outcomes.items():
             if isinstance(outcome, OSError):

@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from sqlalchemy import update
 
 from ingest import first_pass
@@ -18,11 +19,16 @@ from memexqa.indexing.assembly import assemble_some
 from memexqa.indexing.attaching import attach_sidecars
 from memexqa.indexing.forgetting import prune
 from memexqa.indexing.hashing import Hasher
+from memexqa.indexing.locks import CLUSTERED, INDEXING, is_locked, lock_if_free
+from memexqa.indexing.pace import Sparingly
 from memexqa.indexing.reading import Reader
 from memexqa.indexing.refining import refine_if_due, refined
 from memexqa.indexing.scanning import run_scans
 from memexqa.indexing.tags import queue_outdated, tag_some
 from vqe.models import Model, ModelUnavailable
+
+if TYPE_CHECKING:
+    from memexqa.indexing.cluster.crew import Crew
 
 Progress = Callable[[int], None]  # told how many files are left to read
 
@@ -30,34 +36,37 @@ HASHED_AT_ONCE = 64
 POLL_SECONDS = 0.1
 LEAST_REST_SECONDS = 0.5  # each batch of new items costs every reader a new snapshot
 
-# The system frees a lock when its holder dies. Locks are not fair, so the indexer passes through QUEUEING on its way
-# to each step, and cannot while somebody waits there.
-INDEXING, STEPPING, QUEUEING = "indexer.lock", "step.lock", "queue.lock"
+# Locks are not fair, so the indexer passes through QUEUEING on its way to each step, and cannot while somebody waits
+# there.
+STEPPING, QUEUEING = "step.lock", "queue.lock"
 
 
-def index(store: Store, model: Model, progress: Progress = lambda _: None, quick: bool = False) -> float:
+class _Relieved(Exception):
+    """A process that has a cluster wants the queues."""
+
+
+def index(
+    store: Store, model: Model, progress: Progress = lambda _: None, quick: bool = False, crew: "Crew | None" = None
+) -> float:
     """Returns when no work is left, whichever process did it, with the seconds that this one spent scanning.
 
     Unless `quick`, it then learns from the library's captions, if enough of them are new.
     """
+    counting = Sparingly()
     while True:
-        with _lock_if_free(store, INDEXING) as held:
-            if held:
-                return _drain_and_report(store, model, progress, quick)
+        if crew or not is_locked(store, CLUSTERED):
+            with lock_if_free(store, INDEXING) as held, suppress(_Relieved):
+                if held:
+                    return _drain_and_report(store, model, progress, quick, crew)
         with store.database.reading() as connection:
             if not work.has_work(connection):
                 return 0
-            progress(work.count_unread(connection))
+        counting.run(lambda: _report(store, progress))
         time.sleep(5 * POLL_SECONDS)
 
 
 def is_running(store: Store) -> bool:
     return is_locked(store, INDEXING)
-
-
-def is_locked(store: Store, name: str) -> bool:
-    with _lock_if_free(store, name) as held:
-        return not held
 
 
 @contextmanager
@@ -76,23 +85,18 @@ def _step(store: Store) -> Iterator[None]:
             yield
 
 
-@contextmanager
-def _lock_if_free(store: Store, name: str) -> Iterator[bool]:
-    lock = FileLock(store.path / name)
-    with storage_errors(store.path), suppress(Timeout):
-        lock.acquire(blocking=False)
-    try:
-        yield lock.is_locked
-    finally:
-        lock.release()
+def _report(store: Store, progress: Progress) -> None:
+    with store.database.reading() as connection:
+        left = work.count_unread(connection)
+    progress(left)
 
 
-def _drain_and_report(store: Store, model: Model, progress: Progress, quick: bool) -> float:
+def _drain_and_report(store: Store, model: Model, progress: Progress, quick: bool, crew: "Crew | None") -> float:
     try:
         _note_problem(store, None)
-        scanning_seconds = _drain(store, model, progress)
+        scanning_seconds = _drain(store, model, progress, crew)
         if not quick and refine_if_due(store.database, model):
-            _drain(store, model, progress)
+            _drain(store, model, progress, crew)
         return scanning_seconds
     except (MemexQAError, ModelUnavailable, ChildProcessError) as error:
         with suppress(Unavailable):  # a full disk cannot take the note either
@@ -106,31 +110,32 @@ def _note_problem(store: Store, problem: str | None) -> None:
             write_setting(connection, "problem", problem)
 
 
-def _drain(store: Store, model: Model, progress: Progress) -> float:
+def _drain(store: Store, model: Model, progress: Progress, crew: "Crew | None") -> float:
     from memexqa.indexing.derived.shelf import LONGEST_TAIL, Shelf  # brings FAISS, which most commands do without
 
     database, version = store.database, f"{first_pass.VERSION}/{model.id}"
     _reread_if_outdated(store, version)
     model = refined(database, model)
     queue_outdated(database, model)
-    hasher, shelf, scanning_seconds, busy = Hasher(database, version), Shelf(store, model), 0.0, True
-    next_assembly = 0.0
-    with closing(Reader(store, model, version)) as reader:
+    hasher, reader = _hands(store, model, version, crew)
+    shelf, counting, scanning_seconds, next_assembly, busy = Shelf(store, model), Sparingly(), 0.0, 0.0, True
+    with closing(reader):
         while busy:
+            if not crew and is_locked(store, CLUSTERED):
+                raise _Relieved
             with _step(store):
                 started = time.monotonic()
                 run_scans(database)
                 scanning_seconds += time.monotonic() - started
-                with database.reading() as connection:
-                    progress(work.count_unread(connection))
+                counting.run(lambda: _report(store, progress))
                 attach_sidecars(database)
-                hashed = hasher.hash_some(min(reader.room, HASHED_AT_ONCE))
+                hashed = hasher.hash_some(reader.room if crew else min(reader.room, HASHED_AT_ONCE))
                 reader.dispatch()
                 done = hashed + reader.collect(patient=hashed < HASHED_AT_ONCE) + tag_some(database, model)
                 with database.writing() as connection:
                     if not done or time.monotonic() >= next_assembly:
                         started = time.thread_time()
-                        done += assemble_some(connection)
+                        done += assemble_some(connection, reader.capacity if crew else None)
                         next_assembly = time.monotonic() + _rest_after(time.thread_time() - started)
                     busy = work.has_work(connection)
             shelf.catch_up(slack=LONGEST_TAIL // 2 if busy else 0)
@@ -139,6 +144,15 @@ def _drain(store: Store, model: Model, progress: Progress) -> float:
     progress(0)
     prune(store)
     return scanning_seconds
+
+
+def _hands(store: Store, model: Model, version: str, crew: "Crew | None") -> tuple[Hasher, Reader]:
+    if crew is None:
+        return Hasher(store.database, version), Reader(store, model, version)
+    from memexqa.indexing.cluster.first import ClusterHasher, ClusterReader
+
+    crew.brief(model)
+    return ClusterHasher(store.database, version, crew), ClusterReader(store, model, version, crew)
 
 
 def _rest_after(assembly_seconds: float) -> float:

@@ -1,11 +1,26 @@
-"""How long a queue will take, judged by how it has been shrinking."""
+"""Watching a queue: how often to count it, and how long it will take, judged by how it has been shrinking."""
 
 import threading
+import time
 from collections import deque
+from collections.abc import Callable
 from itertools import pairwise
 
 WINDOW_SECONDS = 120
 SHORTEST_SECONDS = 3  # of watching, before a pace means anything
+RESTS, CHEAP_SECONDS = 30, 0.1
+
+
+class Sparingly:
+    """Counting a queue of millions takes seconds, so a slow count is followed by RESTS times as long without one."""
+
+    def __init__(self) -> None:
+        self._next = 0.0
+
+    def run(self, count: Callable[[], None], anyway: bool = False) -> None:
+        if (started := time.monotonic()) >= self._next or anyway:
+            count()
+            self._next = started + RESTS * (time.monotonic() - started - CHEAP_SECONDS)
 
 
 class Pace:

@@ -10,7 +10,7 @@ from ingest.first_pass import FirstPass, Outcome, Record
 from ingest.media.worker import DecoderDied
 from ingest.record import Facts, Unreadable
 from memexqa.catalog import work
-from memexqa.catalog.database import execute_many, rows_in, utc_now
+from memexqa.catalog.database import chunks, execute_many, rows_in, utc_now
 from memexqa.catalog.schema import Stage, contents, detections, embeddings, files, jobs
 from memexqa.catalog.store import Store
 from memexqa.indexing.file_rows import UPDATE_BY_ID, URGENT, path_of, unread, version_in
@@ -22,6 +22,7 @@ from vqe.models import Model
 
 IN_FLIGHT = 256  # enough to keep a GPU fed between two transactions
 SECONDS_PER_TRANSACTION = 1.0
+SAVED_AT_ONCE = 2000  # other writers wait meanwhile
 ATTEMPTS = 2  # a decoder may be killed once through no fault of the file's
 SAVED_WITHIN = timedelta(hours=1)  # how long an editor may leave a path empty while it saves
 
@@ -33,42 +34,53 @@ class Reader:
         self._in_flight: dict[str, Row] = {}  # hash: the file that is being read for it
 
     @property
+    def capacity(self) -> int:
+        return IN_FLIGHT
+
+    @property
     def room(self) -> int:
-        return IN_FLIGHT - len(self._in_flight)
+        return max(self.capacity - len(self._in_flight), 0)
 
     def dispatch(self) -> None:
         with self._store.database.reading() as connection:
-            queued = work.next_jobs(connection, Stage.FIRST_PASS, IN_FLIGHT)
+            queued = work.next_jobs(connection, Stage.FIRST_PASS, self.capacity)
             hashes = [key for key in queued if key not in self._in_flight][: self.room]
             holders = {row.next_hash: row for row in waiting_for(connection, hashes)}
         if orphans := set(hashes) - holders.keys():
             with self._store.database.writing() as connection:
                 work.finish(connection, Stage.FIRST_PASS, orphans)
-        for key, row in holders.items():
-            self._first_pass = self._first_pass or FirstPass(self._model)
-            self._first_pass.submit(key, path_of(row), row.priority)
-            self._in_flight[key] = row
+        self._submit(holders)
+        self._in_flight |= holders
 
     def collect(self, patient: bool) -> int:
         """Stores the outcomes that are ready. If `patient`, first waits for enough to be worth a transaction."""
-        if self._first_pass is None or not self._in_flight:
+        if not self._in_flight:
             return 0
-        outcomes = self._first_pass.collect(0)
+        outcomes = self._ready(0)
         deadline = time.monotonic() + patient * SECONDS_PER_TRANSACTION
         while (left := deadline - time.monotonic()) > 0 and not self._is_enough(outcomes):
-            outcomes |= self._first_pass.collect(left)
-        if outcomes:
+            outcomes |= self._ready(left)
+        for some in chunks(outcomes.items(), SAVED_AT_ONCE):
             with self._store.database.writing() as connection:
-                self._save(connection, outcomes)
+                self._save(connection, dict(some))
         return len(outcomes)
 
     def close(self) -> None:
         if self._first_pass:
             self._first_pass.close()
 
+    def _submit(self, holders: dict[str, Row]) -> None:
+        for key, row in holders.items():
+            self._first_pass = self._first_pass or FirstPass(self._model)
+            self._first_pass.submit(key, path_of(row), row.priority)
+
+    def _ready(self, wait_seconds: float) -> dict[str, Outcome]:
+        assert self._first_pass
+        return self._first_pass.collect(wait_seconds)
+
     def _is_enough(self, outcomes: dict[str, Outcome]) -> bool:
         awaited = any(self._in_flight[key].priority >= URGENT for key in outcomes)
-        return awaited or len(outcomes) >= min(len(self._in_flight), IN_FLIGHT // 2)
+        return awaited or len(outcomes) >= min(len(self._in_flight), self.capacity // 2)
 
     def _save(self, connection: Connection, outcomes: dict[str, Outcome]) -> None:
         records: dict[str, Record] = {}

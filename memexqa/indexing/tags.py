@@ -64,11 +64,13 @@ def tag_some(database: Database, model: Model) -> int:
     with database.reading() as connection:
         hashes = work.next_jobs(connection, Stage.TAG, TAGGED_AT_ONCE)
         rows = rows_in(connection, select(embeddings).where(embeddings.c.model == model.id), embeddings.c.hash, hashes)
+        facts = dict(map(tuple, rows_in(connection, select(*contents.c["hash", "facts"]), contents.c.hash, hashes)))
     if not hashes:
         return 0
     tagger, stored = Tagger(model.bank()), {(row.hash, row.part): [row.vectors] for row in rows}
     tagged = {
-        key: tagger.tag(unpack(stored[key, WHOLE], stored[key, REGIONS])[0]) for key in {row.hash for row in rows}
+        key: tagger.tag(unpack(stored[key, WHOLE], stored[key, REGIONS])[0], facts[key])
+        for key in {row.hash for row in rows}
     }
     with database.writing() as connection:
         before = rows_in(

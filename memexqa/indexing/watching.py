@@ -17,6 +17,7 @@ from memexqa.errors import MemexQAError
 from memexqa.indexing.background import become_background
 from memexqa.indexing.folders import read_folders, rescan_all
 from memexqa.indexing.indexer import index
+from memexqa.indexing.locks import CLUSTERED, is_locked
 from memexqa.indexing.second.supervisor import Supervisor
 from memexqa.replies import Folder
 from vqe.models import default_model
@@ -59,6 +60,8 @@ def follow(store: Store) -> None:
     second_pass = Supervisor(store, model)
     while True:
         try:
+            while is_locked(store, CLUSTERED):
+                time.sleep(POLL_SECONDS)
             with store.database.reading() as connection:
                 busy = work.has_work(connection)
             if rescanning := time.monotonic() >= next_rescan:

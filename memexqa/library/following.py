@@ -10,9 +10,9 @@ from memexqa.catalog import errands, listing, work
 from memexqa.catalog.changes import latest_change
 from memexqa.catalog.settings import read_setting
 from memexqa.indexing.folders import StrPath, count_skipped, read_folders
-from memexqa.indexing.indexer import is_locked, is_running
+from memexqa.indexing.indexer import is_running
+from memexqa.indexing.locks import WORKING, is_locked
 from memexqa.indexing.pace import Pace
-from memexqa.indexing.second.supervisor import WORKING
 from memexqa.library.core import Core
 from memexqa.replies.browsing import Directories, Progress
 

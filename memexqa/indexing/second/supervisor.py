@@ -8,17 +8,19 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing, suppress
 
-from sqlalchemy import Row
+from sqlalchemy import Connection, Row
 
 from memexqa.catalog import errands, work
 from memexqa.catalog.store import Store
 from memexqa.errors import Unavailable
 from memexqa.indexing import indexer, query_tuning
+from memexqa.indexing.locks import CLUSTERED, WORKING, is_locked
+from memexqa.indexing.pace import Sparingly
 from memexqa.indexing.second import triage
+from memexqa.indexing.second.steps import restart_outdated
 from memexqa.replies import Pass
 from vqe.models import Model
 
-WORKING = "second.lock"
 NO_STORAGE = 75  # the worker's exit status when it cannot write to the library
 CRASHES = 5  # after so many, the fault is taken to be the step's and not the files'
 BETWEEN_ERRANDS = ""
@@ -35,7 +37,7 @@ class Supervisor:
 
     def retry(self) -> None:
         """Gives another chance to files that were out of reach, and to models that did not load."""
-        triage.restart_outdated(self._store.database, self._model)
+        restart_outdated(self._store.database, self._model)
         self._crashes.clear()
         with self._store.database.writing() as connection:
             errands.retry(connection)
@@ -53,9 +55,23 @@ class Supervisor:
         if untriaged:
             with self._store.database.writing() as connection:
                 triage.triage_some(connection, self._model)
-        if due and not (first_things or self._worker or indexer.is_locked(self._store, WORKING)):
-            self._start()
-        return untriaged or due or self._worker is not None
+        return self._see_to(due and not first_things) or untriaged or due
+
+    def finish(self, progress: Callable[[list[Pass]], None]) -> None:
+        """Returns when the second pass can do no more, whichever process does it."""
+        with closing(self):
+            self.retry()
+            next_round, counting = 0.0, Sparingly()
+            while (busy := self.tend()) or next_round:
+                if busy and time.monotonic() < next_round:
+                    time.sleep(POLL_SECONDS / 5)
+                    continue
+                with self._store.database.reading() as connection:
+                    counting.run(lambda: progress(self._progress(connection)), anyway=not busy)
+                    has_work = work.has_work(connection)
+                if has_work:
+                    self._index()
+                next_round = time.monotonic() + 10 * POLL_SECONDS if busy or has_work else 0
 
     def close(self) -> None:
         worker, self._worker = self._worker, None
@@ -68,6 +84,19 @@ class Supervisor:
     def _tunes(self) -> bool:
         """Whether the worker also learns from the owner's clicks, which keeps torch out of this process."""
         return not (self._quick or self._crashes[BETWEEN_ERRANDS])
+
+    def _progress(self, connection: Connection) -> list[Pass]:
+        return [step for step in errands.read_progress(connection) if step.step in self.steps]
+
+    def _index(self) -> None:
+        """Lists what the errands changed, and reads new files."""
+        indexer.index(self._store, self._model, quick=True)
+
+    def _see_to(self, due: bool) -> bool:
+        """Has errands begun, if any are `due`. Returns whether some are under way."""
+        if due and not (self._worker or is_locked(self._store, WORKING) or is_locked(self._store, CLUSTERED)):
+            self._start()
+        return self._worker is not None
 
     def _start(self) -> None:
         command = [sys.executable, "-P", "-m", "memexqa.indexing.second.worker"]
@@ -89,20 +118,3 @@ class Supervisor:
                     errands.note_problem(connection, step, f"Its process keeps ending with status {status}.")
                     for blamed in filter(None, self._crashes[step]):
                         errands.pardon(connection, blamed)
-
-
-def finish(store: Store, model: Model, quick: bool, progress: Callable[[list[Pass]], None]) -> None:
-    """Returns when the second pass can do no more, whichever process does it."""
-    with closing(Supervisor(store, model, quick)) as supervisor:
-        supervisor.retry()
-        next_round = 0.0
-        while (busy := supervisor.tend()) or next_round:
-            if busy and time.monotonic() < next_round:
-                time.sleep(POLL_SECONDS / 5)
-                continue
-            with store.database.reading() as connection:
-                progress([step for step in errands.read_progress(connection) if step.step in supervisor.steps])
-                has_work = work.has_work(connection)
-            if has_work:
-                indexer.index(store, model, quick=True)
-            next_round = time.monotonic() + 10 * POLL_SECONDS if busy or has_work else 0

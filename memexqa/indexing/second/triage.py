@@ -2,44 +2,21 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import Connection, Row, insert, select
 
 from memexqa.catalog import errands
 from memexqa.catalog.changes import latest_change
-from memexqa.catalog.database import Database, execute_many, rows_in
+from memexqa.catalog.database import execute_many, rows_in
 from memexqa.catalog.key_frames import frames_of
 from memexqa.catalog.schema import changes, listings
 from memexqa.catalog.schema.second_pass import errands as queue
 from memexqa.catalog.settings import read_setting, write_setting
 from memexqa.catalog.vectors import read_vectors
-from memexqa.indexing.second.faces import Faces
-from memexqa.indexing.second.printed import Printed
-from memexqa.indexing.second.shots import Shots
-from memexqa.indexing.second.soundtrack import Soundtrack
-from memexqa.indexing.second.step import Step
 from vqe.models import Model
 from vqe.vectors import unpack
 
 AT_ONCE = 500
-
-
-def all_steps(model: Model) -> dict[str, Step]:
-    steps: list[Step] = [Shots(model), Faces(), Printed(), Soundtrack()]
-    return {step.name: step for step in steps}
-
-
-def restart_outdated(database: Database, model: Model) -> None:
-    with database.writing() as connection:
-        for name, step in all_steps(model).items():
-            if read_setting(connection, f"version:{name}") != step.version:
-                errands.restart(connection, name)
-                write_setting(connection, f"version:{name}", step.version)
-
-
-def drop_found(connection: Connection, hashes: list[str]) -> None:
-    connection.execute(delete(queue).where(queue.c.hash.in_(hashes)))
-    for step in (Shots, Faces(), Printed(), Soundtrack()):
-        step.drop(connection, hashes)
+CAUGHT_UP = "triage_caught_up"  # a setting: the whole log was read since a step last started afresh
 
 
 def is_due(connection: Connection) -> bool:
@@ -55,7 +32,10 @@ def triage_some(connection: Connection, model: Model) -> None:
         (e.hash, e.step): e.state for e in rows_in(connection, select(queue), queue.c.hash, {r.hash for r in rows})
     }
     worth = {row.hash: _video_steps(connection, model, row, known) for row in rows if row.kind == "video"}
-    photos = [row for row in rows if row.kind == "photo"]
+    # Each errand changes its item again. A photo that has one was judged already, unless a step has started afresh.
+    caught_up = bool(_triaged(connection) and read_setting(connection, CAUGHT_UP))
+    judged = {key for key, _ in known} if caught_up else set()
+    photos = [row for row in rows if row.kind == "photo" and row.hash not in judged]
     stored = read_vectors(connection, [row.item_id for row in photos], model.id)
     for at, parts in zip(stored.positions, stored.parts(model.width), strict=True):
         worth[photos[at].hash] = model.hints(parts)
@@ -70,6 +50,7 @@ def triage_some(connection: Connection, model: Model) -> None:
     execute_many(connection, insert(queue), new)
     if changed:
         write_setting(connection, "triaged", str(changed[-1].sequence))
+        write_setting(connection, CAUGHT_UP, "yes" if caught_up or not is_due(connection) else None)
 
 
 def hints_of(model: Model, frame: Row) -> frozenset[str]:

@@ -12,9 +12,10 @@ from memexqa.catalog import errands
 from memexqa.catalog.schema.second_pass import errands as queue
 from memexqa.catalog.schema.second_pass import key_frames, passages
 from memexqa.indexing import indexer
+from memexqa.indexing.locks import WORKING
 from memexqa.indexing.second import triage, yielding
 from memexqa.indexing.second.step import Found
-from memexqa.indexing.second.supervisor import CRASHES, WORKING, Supervisor
+from memexqa.indexing.second.supervisor import CRASHES, Supervisor
 from memexqa.indexing.second.worker import Worker
 from tests.makers import RECEIPT, photo, picture, printed, video
 from tests.memexqa.indexing.scenes import found, plain, skipped
@@ -208,7 +209,7 @@ def test_a_long_soundtrack_makes_way_for_a_new_videos_shots(library, photos, que
                     video(photos / "new.mp4", frames=[picture(1)] * 5)
                     queued()
                 seen.append(states(library, "shots"))
-                yield Found(lambda _: None, second)
+                yield Found([], second)
 
     monkeypatch.setattr("memexqa.indexing.second.soundtrack.Soundtrack.work", listen)
     Worker(library._core.store, library._core.model).run(errands.STEPS)

@@ -24,13 +24,13 @@ def test_a_soundtrack_is_stored_from_where_it_was_left_and_can_be_dropped(librar
     monkeypatch.setattr(Listener, "tagger", Ears("sound"))
     path = film(photos / "a.mov", tone(45, rate=8000), codec="pcm_s16le", rate=8000)
     library.add(photos, quick=True)
-    step = Soundtrack()
+    step = Soundtrack(library._core.model)
 
     with library._core.database.writing() as connection:
         content = connection.execute(contents.select()).one()
-        found = list(step.work(Job(content.hash, str(path), content.facts, 10, None)))
+        found = list(step.work(Job(str(path), content.facts, 10)))
         for each in found:
-            each.save(connection)
+            step.save(connection, content.hash, each.things)
         stored = [(row.modality, row.start, round(row.end)) for row in connection.execute(passages.select())]
         step.drop(connection, [content.hash])
         left = connection.execute(passages.select()).all()
