@@ -1,34 +1,14 @@
-"""When a shot was taken: which source to believe, and in which zone."""
+"""The dates that names, lists and counts of seconds spell, and whether a photo can have been taken then."""
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
 
-from ingest.record import Position, Source, Stamp
+from ingest.record import Stamp
 
-# In order of trust. An export's time counts only where it corrects the file's or the file has none.
-SOURCES = (
-    "owner",
-    "xmp_sidecar",
-    "takeout",
-    "icloud",
-    "exif",
-    "quicktime",
-    "xmp",
-    "iptc",
-    "exif_digitized",
-    "xmp_created",
-    "video",
-    "gps",
-    "filename",
-    "exif_modified",
-    "modified",
-)
-_RANK = {source: rank for rank, source in enumerate(SOURCES)}
-_DAY = timedelta(days=1)
-_EPOCH = datetime(1970, 1, 1)
-_ZEROS = (datetime(1904, 1, 1), _EPOCH)  # of QuickTime's clock and of Unix's
+EPOCH = datetime(1970, 1, 1)
+_ZEROS = (datetime(1904, 1, 1), EPOCH)  # of QuickTime's clock and of Unix's
 _FIRST_YEAR = 1826  # of the oldest photograph
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -67,48 +47,6 @@ _MILLISECONDS = re.compile(r"(?:fb_img_|mmexport|wx_camera_|img_|vid_)?(1[3-9]\d
 _SERIAL = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|^\d+_[\da-f]{10}(?![\da-z])|^\d+(?:_\d+){2,}_[no]\b")
 
 
-def choose(sources: Sequence[Source], position: Position | None) -> tuple[datetime, str]:
-    """When the shot that these files hold was taken, on the photographer's clock, and which source says so."""
-    # A Live Photo's clip speaks only where its still has nothing better than the time of its last edit.
-    lead = sources[0].facts.kind
-    ranked = [
-        ((_RANK[stamp.source] > _RANK["filename"], source.facts.kind != lead, _RANK[stamp.source]), stamp)
-        for source in sources
-        for stamp in (*(source.outside.xmp.stamps if source.outside.xmp else ()), *own_stamps(source))
-    ]
-    stamps = [stamp for _, stamp in sorted(ranked, key=lambda pair: pair[0])]
-    offset = next((stamp.offset_minutes for stamp in stamps if stamp.offset_minutes is not None), None)
-    exports = (export_stamp(source) for source in sorted(sources, key=lambda source: source.facts.kind != lead))
-    stamp, export = next(iter(stamps), None), next(filter(None, exports), None)
-
-    if stamp is None:
-        stamp = export or _modified([source for source in sources if source.facts.kind == lead])
-    taken = _on_the_clock(stamp, offset, position)
-    if export and _RANK[export.source] < _RANK[stamp.source]:
-        exported = _on_the_clock(export, offset, position)
-        corrected = abs(exported - taken.replace(tzinfo=taken.tzinfo or UTC)) > _DAY
-        day_only = stamp.source == "filename" and stamp.time.endswith("T00:00:00")
-        if corrected or (day_only and exported.date() == taken.date()):
-            return exported, export.source
-    return taken, stamp.source
-
-
-def own_stamps(source: Source) -> list[Stamp]:
-    """The dates in a file and in its name, the most trusted first."""
-    named = name_stamp(os.path.basename(source.path))
-    return sorted([*source.facts.claims.stamps, *([named] if named else [])], key=lambda stamp: _RANK[stamp.source])
-
-
-def export_stamp(source: Source) -> Stamp | None:
-    return next(iter(source.outside.export.stamps), None) if source.outside.export else None
-
-
-def localise(wall: datetime, position: Position | None) -> datetime:
-    """A naive time with the offset of the position's zone on that day, where that is known. The clock is not moved."""
-    zone = None if wall.tzinfo else _zone(position)
-    return wall.replace(tzinfo=_fixed(wall.replace(tzinfo=zone))) if zone else wall
-
-
 def name_stamp(name: str) -> Stamp | None:
     """The date, and the time if there is one, that a file's name spells."""
     stem = os.path.splitext(name)[0].lower()
@@ -128,7 +66,7 @@ def written_stamp(source: str, words: str) -> Stamp | None:
 
 def epoch_stamp(source: str, seconds: float) -> Stamp | None:
     """The time that is `seconds` after the start of 1970, if a photo can have been taken then."""
-    return _stamp(source, _EPOCH + timedelta(seconds=seconds), utc=True) if abs(seconds) < 1e10 else None
+    return _stamp(source, EPOCH + timedelta(seconds=seconds), utc=True) if abs(seconds) < 1e10 else None
 
 
 def is_possible_year(year: int) -> bool:
@@ -137,7 +75,7 @@ def is_possible_year(year: int) -> bool:
 
 def is_possible(moment: datetime) -> bool:
     """Whether a device can mean it. Within a day of its zero, a clock is unset: it reads so in some zone, and runs."""
-    return is_possible_year(moment.year) and all(abs(moment - zero) >= _DAY for zero in _ZEROS)
+    return is_possible_year(moment.year) and all(abs(moment - zero) >= timedelta(days=1) for zero in _ZEROS)
 
 
 def _stamp(source: str, moment: datetime, utc: bool) -> Stamp | None:
@@ -169,32 +107,3 @@ def _time_of_day(words: str) -> timedelta | None:
     elif hour == 12 and _MORNING.search(found[0]):
         hour = 0
     return timedelta(hours=hour, minutes=minute, seconds=second) if hour < 24 and max(minute, second) < 60 else None
-
-
-def _modified(sources: Sequence[Source]) -> Stamp:
-    """Copying only makes a modification time later, so the earliest is the best guess."""
-    stamps = filter(None, (epoch_stamp("modified", source.modified) for source in sources))
-    return min(stamps, key=lambda stamp: stamp.time, default=Stamp("modified", _EPOCH.isoformat(), utc=True))
-
-
-def _on_the_clock(stamp: Stamp, file_offset: int | None, position: Position | None) -> datetime:
-    moment = datetime.fromisoformat(stamp.time)
-    offset = file_offset if stamp.utc and stamp.offset_minutes is None else stamp.offset_minutes
-    recorded = None if offset is None else timezone(timedelta(minutes=offset))
-    if not stamp.utc:
-        return localise(moment.replace(tzinfo=recorded), position)
-    moment = moment.replace(tzinfo=UTC)
-    return moment.astimezone(_fixed(moment.astimezone(recorded or _zone(position))))  # None is the computer's zone
-
-
-def _fixed(moment: datetime) -> timezone:
-    """The offset at `moment`, in whole minutes: before standard time, zones have seconds that ISO 8601 cannot write."""
-    return timezone(timedelta(minutes=round((moment.utcoffset() or timedelta()).total_seconds() / 60)))
-
-
-def _zone(position: Position | None) -> tzinfo | None:
-    if position is None:
-        return None
-    from ingest.places import zone_at
-
-    return zone_at(position)
