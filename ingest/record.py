@@ -15,6 +15,11 @@ class Unreadable(Exception):
     """A file's content cannot be used. The message is the reason, worded for its owner."""
 
 
+def valid_position(latitude: float, longitude: float) -> Position | None:
+    """None off the globe, and for exactly 0, 0, which is what a device without a fix writes."""
+    return (latitude, longitude) if abs(latitude) <= 90 and abs(longitude) <= 180 and (latitude or longitude) else None
+
+
 @dataclass(frozen=True)
 class Stamp:
     """A valid date and time that one source gives."""

@@ -26,9 +26,7 @@ class Tagger:
     def __init__(self, bank: Bank) -> None:
         self._bank, parents = bank, bank.vocabulary.parents
         self._adjuster = Adjuster(parents, bank.vocabulary.exclusions, beta=0.05)
-        lineages: list[list[int]] = []
-        for concept, parent in enumerate(parents):
-            lineages.append([*(lineages[parent] if parent >= 0 else []), concept])
+        lineages = [bank.vocabulary.lineage(concept)[::-1] for concept in range(len(parents))]
         depth = max(map(len, lineages))
         # [depth, concepts]: the root first, and the concept itself repeated to fill its column.
         self._lineages = np.array([line + line[-1:] * (depth - len(line)) for line in lineages]).T.copy()

@@ -26,8 +26,9 @@ class Vocabulary:
         found = exact.get(said, stemmed.get(regular, stemmed.get(irregular)))
         return self._activity(said[0]) if found is None and len(said) == 1 else found
 
-    def names_activity(self, verb: str) -> bool:
-        return any(form in self.stems for form in _gerunds(verb))
+    def lineage(self, concept: int) -> list[int]:
+        """A concept, then its parent, and so on up to its root."""
+        return [] if concept < 0 else [concept, *self.lineage(self.parents[concept])]
 
     @cached_property
     def namesakes(self) -> dict[int, list[int]]:

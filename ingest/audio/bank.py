@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.special import softmax
 
-from ingest.audio.vocabulary import BACKGROUND, lineage, read_sounds
+from ingest.audio.vocabulary import BACKGROUND, read_sounds
 from vqe.calibration import logit, sigmoid
 
 SHIPPED = Path(__file__).parent / "data" / "bank.npz"
@@ -47,7 +47,7 @@ def evidence(detectors: np.ndarray, vectors: np.ndarray) -> np.ndarray:
 def membership() -> np.ndarray:
     """[sounds, sounds]: whether the first is the second or belongs to it."""
     numbers = np.arange(len(read_sounds().names))
-    return np.array([np.isin(numbers, lineage(number)) for number in numbers.tolist()])
+    return np.array([np.isin(numbers, read_sounds().lineage(number)) for number in numbers.tolist()])
 
 
 def reported() -> np.ndarray:

@@ -13,6 +13,7 @@ from ingest.audio.clap import Clap, encode_texts
 from ingest.audio.examples import TRAINING_FOLDS, Example, examples
 from ingest.audio.vocabulary import read_sounds
 from vqe.calibration import sigmoid
+from vqe.vectors import unit
 
 PROMPTS = ("This is a sound of {}.", "The sound of {}", "{}")
 PULL = 0.3  # of a sound's examples on its detector; its name weighs 1
@@ -46,7 +47,7 @@ class Labelled(NamedTuple):
 
 def from_names() -> np.ndarray:
     vectors = encode_texts([prompt.format(name) for name in read_sounds().names for prompt in PROMPTS])
-    return _unit(vectors.reshape(-1, len(PROMPTS), vectors.shape[1]).sum(axis=1))
+    return unit(vectors.reshape(-1, len(PROMPTS), vectors.shape[1]).sum(axis=1))
 
 
 def tuned(detectors: np.ndarray, clips: Labelled) -> np.ndarray:
@@ -55,8 +56,8 @@ def tuned(detectors: np.ndarray, clips: Labelled) -> np.ndarray:
     taught = alone.any(axis=0)
     means = (alone / np.maximum(alone.sum(axis=0), 1)).T[taught] @ clips.vectors
     moved = detectors.copy()
-    moved[taught] += PULL * _unit(means - clips.vectors.mean(axis=0))
-    return _unit(moved)
+    moved[taught] += PULL * unit(means - clips.vectors.mean(axis=0))
+    return unit(moved)
 
 
 def calibrate(features: np.ndarray, clips: Labelled) -> np.ndarray:
@@ -77,10 +78,6 @@ def train(start: np.ndarray, clips: Labelled) -> SoundBank:
         held = clips.folds == fold
         features[held] = evidence(tuned(start, clips.where(~held)), clips.vectors[held])
     return SoundBank(tuned(start, clips), calibrate(features, clips))
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
 if __name__ == "__main__":

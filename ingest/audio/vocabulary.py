@@ -30,11 +30,6 @@ def read_sounds() -> Vocabulary:
     return parse_vocabulary(SOUNDS.read_text(encoding="utf-8"))
 
 
-def lineage(number: int) -> list[int]:
-    """A sound, then the groups that it belongs to."""
-    return [] if number < 0 else [number, *lineage(read_sounds().parents[number])]
-
-
 def find_sound(text: str, loosely: bool = False) -> list[str]:
     """The names of the sounds that `text` may mean; none if it names one that is not listened for.
 
@@ -61,7 +56,7 @@ def _gist(phrase: str) -> list[int]:
 
 def _meant(phrase: str) -> list[int]:
     """Every word must be accounted for, so that "a guinea pig" is no pig and "a seal barking" no dog."""
-    said, spellings = _roots(phrase), _spellings()
+    said, spellings, lineage = _roots(phrase), _spellings(), read_sounds().lineage
     if exact := [number for number, own in spellings.items() if said in own]:
         return exact
     fitting = [

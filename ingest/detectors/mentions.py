@@ -38,7 +38,6 @@ def mentions(vocabulary: Vocabulary, texts: Sequence[Texts]) -> np.ndarray:
     for row, by_kind in zip(trust, texts, strict=True):
         for kind, written in by_kind.items():
             for concept in {concept for text in written for concept in named(words(text))}:
-                while concept >= 0:
-                    row[concept] = max(row[concept], TRUST[kind])
-                    concept = vocabulary.parents[concept]
+                kin = vocabulary.lineage(concept)
+                row[kin] = np.maximum(row[kin], TRUST[kind])
     return trust

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from vqe.vectors import unit
 from vqe.vocabulary import Vocabulary
 
 COUNTED = frozenset({"people", "animals", "plants", "food", "objects", "clothing", "vehicles", "buildings"})
@@ -21,8 +22,7 @@ def zero_shot(vocabulary: Vocabulary, encode: Callable[[Sequence[str]], np.ndarr
             spellings.append((number, _plural(name), PLURAL))
     numbers, texts, weights = zip(*spellings, strict=True)
     vectors = encode(texts) * np.array(weights, np.float32)[:, None]
-    summed = np.add.reduceat(vectors, np.searchsorted(numbers, range(len(vocabulary.names))))
-    return summed / np.linalg.norm(summed, axis=1, keepdims=True)
+    return unit(np.add.reduceat(vectors, np.searchsorted(numbers, range(len(vocabulary.names)))))
 
 
 def _plural(name: str) -> str:

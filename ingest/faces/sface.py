@@ -9,6 +9,7 @@ from PIL import Image
 from ingest.faces import Face
 from ingest.faces.weights import SFACE
 from ingest.faces.yunet import Detection, detect
+from vqe.vectors import unit
 
 SIDE = 112
 # Where the landmarks lie in the pictures that it was trained on.
@@ -35,8 +36,7 @@ def _network() -> Any:
 
 def _embed(image: Image.Image, found: Detection) -> np.ndarray:
     pixels = np.asarray(_aligned(image, found.landmarks), np.float32)  # red first, from 0 to 255
-    vector: np.ndarray = _network()(pixels.transpose(2, 0, 1)[None].copy())[0][0]
-    return vector / np.linalg.norm(vector)
+    return unit(_network()(pixels.transpose(2, 0, 1)[None].copy())[0][0])
 
 
 def _aligned(image: Image.Image, landmarks: np.ndarray) -> Image.Image:

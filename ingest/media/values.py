@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from ingest.dates import is_possible
-from ingest.record import Claims, Position, Stamp
+from ingest.record import Claims, Position, Stamp, valid_position
 
 _OFFSET = re.compile(r"Z|([+-])(\d\d?)(?::?(\d\d))?")
 _DATE = re.compile(
@@ -103,7 +103,7 @@ def position(latitude: str, longitude: str) -> Position | None:
         sexagesimal(value) * (-1 if re.search(r"^\s*-|(?<![A-Z])[SW]", value.upper()) else 1)
         for value in (latitude, longitude)
     )
-    return (north, east) if abs(north) <= 90 and abs(east) <= 180 and (north or east) else None
+    return valid_position(north, east)
 
 
 def merged(*sources: Claims, offset: int | None = None) -> Claims:

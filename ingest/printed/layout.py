@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vqe.vectors import unit
+
 SAME_ROW = 0.5  # how far apart two pieces' middles may lie, in heights of the smaller
 
 
 def rows_of(texts: Sequence[str], boxes: np.ndarray) -> str:
     """One row to a line, with tabs between its pieces. `boxes` are [pieces, 4, 2]: corners, clockwise from top left."""
-    along = (boxes[:, 1] - boxes[:, 0]).sum(axis=0)  # long pieces know the page's tilt best
-    along = along / np.linalg.norm(along)
+    along = unit((boxes[:, 1] - boxes[:, 0]).sum(axis=0))  # long pieces know the page's tilt best
     x, y = boxes @ along, boxes @ np.array([-along[1], along[0]])
     left, right, middle = x.min(axis=1), x.max(axis=1), y.mean(axis=1)
     height = np.linalg.norm(boxes[:, 3] - boxes[:, 0], axis=1)

@@ -56,6 +56,8 @@ def ordered(scheme: Scheme, tiers: np.ndarray, chains: np.ndarray | None = None)
     The order holds only among samples with the same entry in `chains`; by default all are in one. Give each class its
     own chain, since their ages differ.
     """
+    from scipy.optimize import isotonic_regression
+
     chain_of = np.zeros(len(tiers)) if chains is None else chains
     cuts = np.flatnonzero(np.diff(np.sort(chain_of))) + 1
 
@@ -63,21 +65,7 @@ def ordered(scheme: Scheme, tiers: np.ndarray, chains: np.ndarray | None = None)
         pooled = np.empty(len(losses))
         # The optimum keeps a tier's samples in their order of loss, which makes the partial order a total one.
         for chain in np.split(np.lexsort((losses, tiers, chain_of)), cuts):
-            pooled[chain] = _rising(losses[chain])
+            pooled[chain] = isotonic_regression(losses[chain]).x
         return scheme(pooled, ages)
 
     return weigh
-
-
-def _rising(values: np.ndarray) -> np.ndarray:
-    """The nearest non-decreasing sequence, by pooling adjacent violators."""
-    means: list[float] = []
-    counts: list[int] = []
-    for mean in values.tolist():
-        count = 1
-        while means and means[-1] > mean:
-            count += counts[-1]
-            mean += (means.pop() - mean) * counts.pop() / count
-        means.append(mean)
-        counts.append(count)
-    return np.repeat(means, counts)

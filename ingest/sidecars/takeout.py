@@ -7,7 +7,7 @@ from typing import Any
 
 from ingest.dates import epoch_stamp
 from ingest.formats import MEDIA_SUFFIXES
-from ingest.record import Album, Claims, Position, Stamp, Unreadable
+from ingest.record import Album, Claims, Position, Stamp, Unreadable, valid_position
 from ingest.sidecars.layout import takeout_folder
 from ingest.sidecars.names import fold, text
 from ingest.sidecars.record import Entry, Sidecar
@@ -92,10 +92,9 @@ def _taken(about: dict[str, Any]) -> Stamp | None:
 
 def _position(geo: object) -> Position | None:
     try:
-        latitude, longitude = float(_field(geo, "latitude")), float(_field(geo, "longitude"))
+        return valid_position(float(_field(geo, "latitude")), float(_field(geo, "longitude")))
     except (TypeError, ValueError, OverflowError):
         return None
-    return (latitude, longitude) if abs(latitude) <= 90 and abs(longitude) <= 180 and (latitude or longitude) else None
 
 
 def _field(value: Any, *keys: str) -> Any:

@@ -2,13 +2,10 @@
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from memexqa.cli.common import say, to_json
 from memexqa.errors import BadInput
-
-if TYPE_CHECKING:
-    pass
 
 Reply = TypeVar("Reply")
 
