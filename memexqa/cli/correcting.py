@@ -73,11 +73,12 @@ def home(city: str | None, since: datetime | None, undo: bool, as_json: bool) ->
 
 
 def _apply(names: tuple[str, ...], as_json: bool, **fields: object) -> None:
-    """All are looked up first, so that one wrong name changes nothing."""
+    """All of them or none."""
     library = open_library()
-    found = [find_item(library, name) for name in names]
-    for item_id in dict.fromkeys(item.id for item in found):
-        show_item(library.correct(item_id, **fields), as_json)
+    ids = list(dict.fromkeys(find_item(library, name).id for name in names))
+    library.correct_many(ids, **fields)
+    for item_id in ids:
+        show_item(library.item(item_id), as_json)
 
 
 COMMANDS = (correct, hide, unhide, home)
