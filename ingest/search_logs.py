@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from ingest.charsets import text_of
 from ingest.record import Unreadable
 
 LARGEST_LOG = 500_000_000  # bytes
+MOST_TITLE_LINES = 10  # that a report may put above the names of its columns
 # The names under which logs keep each field, without case or punctuation. Where a log has two, the earlier is read.
 COLUMNS = {
     "query": "query q searchquery querytext querystring userquery search searchterm searchterms term keywords keyword",
@@ -54,16 +55,20 @@ def _entries(file: io.TextIOWrapper) -> Iterator[Entry]:
         raise UnicodeError  # an archive or a workbook
     if not first:
         raise Unreadable("It is empty.")
-    read = _json_rows if first.lstrip().startswith(("{", "[")) else _csv_rows
+    read, head = _json_rows, [first]
+    if not first.lstrip().startswith(("{", "[")):
+        read, head = _csv_rows, [first, *islice(file, MOST_TITLE_LINES)]
+        titles = 0 if first.startswith("sep=") else max(range(len(head)), key=lambda at: _fields_named(head[at]))
+        skipped, head = skipped + titles, head[titles:]
     layouts: dict[tuple[str, ...], dict[str, str]] = {}
-    for line, row in read(chain([first], file)):
+    for line, row in read(chain(head, file)):
         if (columns := layouts.get(names := tuple(row))) is None:
             columns = layouts[names] = _columns(names)
         if "query" in columns:
             yield from _entry({field: row[name] for field, name in columns.items()}, skipped + line)
     if layouts and not any("query" in columns for columns in layouts.values()):
         found = ", ".join(name[:30] for name in next(iter(layouts))[:8])
-        raise Unreadable(f"It has no column called query, only: {found}. A CSV's first line must name its columns.")
+        raise Unreadable(f"It has no column called query, only: {found}. A line at the top must name the columns.")
 
 
 def _json_rows(lines: Iterator[str]) -> Iterator[tuple[int, Mapping[str, Any]]]:
@@ -103,6 +108,11 @@ def _columns(names: tuple[str, ...]) -> dict[str, str]:
     if not found["item"]:  # then a column called "clicked" says what was, not whether
         found["item"], found["clicked"] = found["clicked"], []
     return {field: each[0] for field, each in found.items() if each}
+
+
+def _fields_named(line: str) -> int:
+    fields = _columns(tuple(re.split("[,;\t|]", line)))
+    return len(fields) if "query" in fields else 0
 
 
 def _entry(row: Mapping[str, Any], line: int) -> Iterator[Entry]:

@@ -33,6 +33,7 @@ def read(tmp_path):
         CLEAN.replace("\n", "\r"),
         f"\n{CLEAN}\n,,,\n\nuser,query,item,rank",
         f",,,\n{CLEAN}",
+        f"Search terms,,,\nExported,2024-05-01\n\n{CLEAN}",
         "sep=;\nUser ID;Search Query;File Name;Position\nann;café, Paris;a.jpg;3,0\nbo;ski\n",
         "AnonID\tQuery\tQueryTime\tItemRank\tClickURL\nann\tcafé, Paris\t0\t3\ta.jpg\nbo\tski\t0\t\t\n".encode(
             "utf-16"
@@ -73,6 +74,7 @@ def test_a_log_may_say_what_its_photos_show(read):
         ("ann,ski,a.jpg,3\nbo,ski,b.jpg,1\n", "no column called query"),
         ("user,query,item\nann,café, Paris,a.jpg\n", "Line 2 has more cells"),
         ('user,query\nann,"ski\n', "not valid CSV"),
+        ("Report\nquery,item,rank\nski,a.jpg,1st\n", "Line 3 has the rank"),
         ("\nquery,item,rank\nski,a.jpg,first\n", "Line 3 has the rank 'first'"),
         ('{"query": "ski"}\n{"query": "sk', "Line 2 is not JSON"),
         ('{"query": "ski"}\n[3]', "Line 2 is not a JSON object"),
