@@ -21,7 +21,7 @@ run: $(INSTALLED)
 	$(BIN)/memexqa serve $(if $(PHOTOS),"$$PHOTOS",--sample)
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(if $(DATABASE),--database $(DATABASE))
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -14,13 +14,14 @@ from sqlalchemy import Connection, insert, select
 from benchmarks.measuring import median_ms, note, seconds
 from ingest.faces import WIDTH, Face, face_model
 from memexqa import Library
-from memexqa.catalog.database import Database, chunks
+from memexqa.catalog.database import chunks
 from memexqa.catalog.faces import pack
 from memexqa.catalog.schema import contents
 from memexqa.catalog.schema.faces import face_groups, faces
-from memexqa.catalog.store import CATALOG
+from memexqa.catalog.sqlite import CATALOG, SQLite
 from memexqa.indexing.faces.grouping import ALIKE, Grouper
 from memexqa.indexing.faces.sketches import Sketches
+from vqe.vectors import unit
 
 PUBLISHED = 0.363  # OpenCV's threshold for one comparison
 NAMED, STRANGERS = 2, 2  # photos of each person that carry the name; people whom no photo names
@@ -71,7 +72,7 @@ def _naming(portraits: Path, scratch: Path) -> tuple[dict[str, float], list[str]
     with Library(scratch / "library") as library:
         library.add(folder)
         given = [name == wanted[file] for file in wanted for name in library.item_at(str(folder / file)).people]
-    with Database(scratch / "library" / CATALOG).reading() as connection:
+    with SQLite(scratch / "library" / CATALOG).reading() as connection:
         hashes = list(connection.scalars(select(contents.c.hash)))
     recall, precision = sum(given) / sum(map(bool, wanted.values())), sum(given) / max(1, len(given))
     return {"photos": len(wanted), "recall": round(recall, 3), "precision": round(precision, 3)}, hashes
@@ -79,8 +80,8 @@ def _naming(portraits: Path, scratch: Path) -> tuple[dict[str, float], list[str]
 
 def _scale(library: Path, hashes: Sequence[str]) -> dict[str, dict[str, float]]:
     """Random groups are added to the catalog. Each probe is a face that only just belongs to one of them."""
-    database, chance = Database(library / CATALOG), np.random.default_rng(0)
-    centres = _unit(chance.normal(size=(SIZES[-1] // PER_GROUP, WIDTH)) + 0.35)  # strangers' mean cosine is 0.11
+    database, chance = SQLite(library / CATALOG), np.random.default_rng(0)
+    centres = unit(chance.normal(0.35, 1, (SIZES[-1] // PER_GROUP, WIDTH)).astype("<f4"))  # their mean cosine is 0.11
     figures, first_id, filled = {}, 1000, 0
     for size in SIZES:
         with database.writing() as connection:
@@ -88,7 +89,7 @@ def _scale(library: Path, hashes: Sequence[str]) -> dict[str, dict[str, float]]:
                 _fill(connection, [first_id + n for n in some], centres[some])
         targets = chance.choice(filled, PROBES, replace=False)
         away = chance.normal(size=(PROBES, WIDTH))
-        away = _unit(away - np.sum(away * centres[targets], axis=1, keepdims=True) * centres[targets])
+        away = unit(away - np.sum(away * centres[targets], axis=1, keepdims=True) * centres[targets])
         probes = (ALIKE + 0.01) * centres[targets] + np.sqrt(1 - (ALIKE + 0.01) ** 2) * away
         with database.writing() as connection:
             sketches, grouper = Sketches("random"), Grouper("random")
@@ -119,7 +120,3 @@ def _fill(connection: Connection, ids: list[int], centres: np.ndarray) -> None:
     connection.execute(insert(face_groups), [group | {"id": n, "total": (PER_GROUP * v).tobytes()} for n, v in pairs])
     rows = [face | {"hash": f"{n:064}", "group_id": n, "vector": pack(v)} for n, v in pairs]
     connection.execute(insert(faces), rows * PER_GROUP)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return (vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)).astype("<f4")

@@ -15,3 +15,7 @@ class NotFound(MemexQAError):
 
 class Unavailable(MemexQAError):
     """The request was fine, but a model, a drive or the library itself cannot be reached now."""
+
+
+class PasswordNeeded(Unavailable):
+    """The database's server asks for a password, and none was given."""

@@ -1,16 +1,74 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from memexqa import Library
+from memexqa.catalog import opening, store
 from memexqa.indexing import hashing, indexer
-from tests import album
+from tests import album, postgresql
 from tests.stand_in import Colours
 
 ROOT = Path(__file__).parents[1]
+DATABASES = ("sqlite", "postgresql")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database", choices=DATABASES, help="Keep every library's catalog on this database.")
+
+
+def pytest_configure(config):
+    os.environ["MEMEXQA_DEVICE"] = "cpu"  # so that a machine with a GPU gives the same results
+    config.addinivalue_line("markers", "both_databases: runs once on SQLite and once on PostgreSQL")
+    config.addinivalue_line("markers", "sqlite: is about the SQLite file, and so ignores --database")
+
+
+def pytest_generate_tests(metafunc):
+    marked = metafunc.definition.get_closest_marker
+    if marked("both_databases") and not marked("sqlite") and not metafunc.config.getoption("database"):
+        metafunc.parametrize("database_kind", DATABASES, indirect=True)
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not postgresql.programs():
+        terminalreporter.write_line(postgresql.MISSING, yellow=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not postgresql.programs():
+        pytest.skip(postgresql.MISSING)
+    with closing(postgresql.Server()) as server:
+        yield server
+
+
+def _keep_catalogs_on(server, patch):
+    """Holds for the libraries that this process opens first. Other processes find the database in the folder."""
+    patch.setattr(store, "open_database", lambda folder: server.provide(folder) or opening.open_database(folder))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _database_of_shared_libraries(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("database") == "postgresql":
+            _keep_catalogs_on(request.getfixturevalue("postgres"), patch)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def database_kind(request, tmp_path):
+    kind = getattr(request, "param", request.config.getoption("database"))
+    with pytest.MonkeyPatch.context() as patch:
+        if kind != "postgresql" or request.node.get_closest_marker("sqlite"):
+            patch.setattr(store, "open_database", opening.open_database)
+            yield "sqlite"
+        else:
+            _keep_catalogs_on(server := request.getfixturevalue("postgres"), patch)
+            yield kind
+            server.drop_under(tmp_path)
 
 
 @pytest.fixture(autouse=True)
@@ -43,8 +101,10 @@ def photos(tmp_path):
 
 
 @pytest.fixture
-def command():
+def command(database_kind, tmp_path):
     """Runs the installed `memexqa` on the test's library."""
+    if database_kind == "postgresql":
+        store.Store(tmp_path / "library").database.close()
 
     def run(*arguments, stdin="", check=True):
         done = subprocess.run(

@@ -1,6 +1,10 @@
-"""A backup is one ZIP file: a consistent copy of the catalog, and the uploads. All else in a library is derived."""
+"""A backup is one ZIP file: the uploads, and a consistent copy of the catalog. All else in a library is derived.
+
+The copy is an SQLite file whichever database it came from, and can be restored to either.
+"""
 
 import os
+import shutil
 import sqlite3
 import tempfile
 import time
@@ -11,14 +15,19 @@ from pathlib import Path
 
 from sqlalchemy import delete
 
+from memexqa.catalog import postgresql
+from memexqa.catalog.address import Address, read_address
 from memexqa.catalog.changes import start_new_history
-from memexqa.catalog.database import Database, storage_errors
+from memexqa.catalog.copying import copy_to_file, snapshot
+from memexqa.catalog.database import storage_errors
+from memexqa.catalog.formats import stored_format
+from memexqa.catalog.opening import refuse_copy, require_own
 from memexqa.catalog.schema import tokens
-from memexqa.catalog.store import CATALOG, MARKER, Store, prepare
-from memexqa.catalog.upgrade import stored_format
-from memexqa.errors import BadInput, Unavailable
+from memexqa.catalog.sqlite import CATALOG, SUFFIXES, SQLite, refuse_if_open
+from memexqa.catalog.store import INDEX, MARKER, Store, prepare
+from memexqa.errors import BadInput
 
-PARTS = (CATALOG, f"{CATALOG}-wal", f"{CATALOG}-shm", "uploads", "thumbnails", "index")
+PARTS = (*(CATALOG + suffix for suffix in SUFFIXES), "uploads", "thumbnails", INDEX)
 
 
 def backup(store: Store, destination: Path) -> None:
@@ -27,7 +36,7 @@ def backup(store: Store, destination: Path) -> None:
     try:
         # Beside the destination, so that it appears whole or not at all.
         with storage_errors(destination), tempfile.TemporaryDirectory(prefix=".", dir=destination.parent) as scratch:
-            store.database.copy_to(copy := Path(scratch, CATALOG))
+            snapshot(store.database, copy := Path(scratch, CATALOG))
             with open(unfinished := Path(scratch, "backup"), "wb") as file:
                 with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
                     archive.write(copy, CATALOG)
@@ -46,19 +55,46 @@ def backup(store: Store, destination: Path) -> None:
 def restore(source: Path, library: Path) -> Path | None:
     """Returns where the library that was there is set aside. It is touched only once the backup has proved sound."""
     prepare(library)
-    _refuse_if_open(library / CATALOG)
+    refuse_if_open(library / CATALOG)
     with storage_errors(library), tempfile.TemporaryDirectory(prefix=".", dir=library) as scratch:
         _unpack(source, Path(scratch))
-        _keep_signed_out(library / CATALOG, Path(scratch, CATALOG))
-        aside = None
-        if present := [name for name in PARTS if (library / name).exists()]:
-            aside = Path(tempfile.mkdtemp(prefix=time.strftime("before-restore-%Y%m%d-%H%M%S-"), dir=library))
-            (aside / MARKER).touch()
-            for name in present:
+        if address := read_address(library):
+            aside = _restore_on_server(address, library, Path(scratch, CATALOG))
+        else:
+            aside = None
+            _keep_signed_out(library / CATALOG, Path(scratch, CATALOG))
+        for name in PARTS:
+            if (library / name).exists() and not (address and name.startswith(CATALOG)):
+                aside = aside or _new_aside(library)
                 (library / name).rename(aside / name)
         for name in reversed(PARTS):
             if Path(scratch, name).exists():
                 Path(scratch, name).rename(library / name)
+    return aside
+
+
+def _restore_on_server(address: Address, library: Path, restored: Path) -> Path | None:
+    """Replaces the catalog in one transaction. Returns the folder in which the present one is kept, as a file."""
+    from memexqa.catalog.moving import replace_catalog
+
+    aside = None
+    with closing(postgresql.connect(address, library)) as server, server.alone() as connection:
+        if not server.is_empty(connection):
+            require_own(server, connection, address)
+            refuse_copy(server, connection, address, library)
+            copy_to_file(connection, present := restored.with_name("present.sqlite"))
+            _keep_signed_out(present, restored)
+            present.rename((aside := _new_aside(library)) / CATALOG)
+        shutil.rmtree(library / INDEX, ignore_errors=True)  # first, since it would not fit the other catalog
+        with closing(SQLite(restored)) as database, database.reading() as source:
+            replace_catalog(source, server, connection, address.key)
+    restored.unlink()
+    return aside
+
+
+def _new_aside(library: Path) -> Path:
+    aside = Path(tempfile.mkdtemp(prefix=time.strftime("before-restore-%Y%m%d-%H%M%S-"), dir=library))
+    (aside / MARKER).touch()
     return aside
 
 
@@ -69,18 +105,8 @@ def _keep_signed_out(present: Path, restored: Path) -> None:
             valid = [digest for (digest,) in connection.execute("SELECT digest FROM tokens")]
     except sqlite3.DatabaseError:  # missing or damaged, so the backup is all that is known
         return
-    with closing(Database(restored)) as database, database.writing() as connection:
+    with closing(SQLite(restored)) as database, database.writing() as connection:
         connection.execute(delete(tokens).where(tokens.c.digest.not_in(valid)))
-
-
-def _refuse_if_open(catalog: Path) -> None:
-    """In WAL mode every connection holds a shared lock for as long as it is open."""
-    try:
-        with closing(sqlite3.connect(f"{catalog.as_uri()}?mode=rw", uri=True, timeout=2)) as connection:
-            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
-    except sqlite3.DatabaseError as error:  # one that is missing or damaged is just what a restore is for
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise Unavailable("The library is in use. Stop `memexqa serve` and `memexqa add`, then restore.") from error
 
 
 def _unpack(source: Path, folder: Path) -> None:
@@ -94,11 +120,10 @@ def _unpack(source: Path, folder: Path) -> None:
             if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError
             connection.execute("PRAGMA journal_mode = WAL")
-        with closing(Database(folder / CATALOG)) as database:
-            if stored_format(database) is None:
+        with closing(SQLite(folder / CATALOG)) as database, database.writing() as restored:
+            if stored_format(restored) is None:
                 raise sqlite3.DatabaseError
-            with database.writing() as restored:
-                start_new_history(restored)
+            start_new_history(restored)
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, sqlite3.DatabaseError) as error:
         raise BadInput(f"{source} is not a MemexQA backup, or it is damaged. The library is untouched.") from error
     except OSError as error:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from memexqa.catalog.counters import set_counter
 from memexqa.catalog.database import chunks
 from memexqa.catalog.schema import changes
 from memexqa.catalog.settings import read_setting, write_setting
@@ -20,10 +21,7 @@ def start_new_history(connection: Connection) -> None:
     """After a restore, numbers the log from the clock, so that no cursor from the abandoned history fits it."""
     start = time.time_ns() // 1000
     connection.execute(update(changes).values(sequence=changes.c.sequence - history_start(connection) + start))
-    connection.exec_driver_sql("DELETE FROM sqlite_sequence WHERE name = 'changes'")
-    connection.exec_driver_sql(
-        "INSERT INTO sqlite_sequence VALUES ('changes', ?)", (max(start, latest_change(connection)),)
-    )
+    set_counter(connection, changes, max(start, latest_change(connection)))
     write_setting(connection, "history_start", str(start))
 
 

@@ -1,5 +1,6 @@
 """Column types for what SQL has no type of its own for."""
 
+import hashlib
 import json
 import os
 from typing import Any
@@ -9,6 +10,27 @@ from sqlalchemy import BigInteger, ColumnElement, Dialect, Integer, LargeBinary,
 
 # SQLite numbers rows by itself only in a column of type INTEGER, which holds 64 bits there.
 RowId = BigInteger().with_variant(Integer, "sqlite")
+
+LONGEST_KEY_BYTES = 2400  # an entry in one of PostgreSQL's indexes holds about 2,700
+
+
+def shortened(key: str) -> str:
+    """Different keys stay different, and one that fits stays as it is."""
+    if len(encoded := key.encode()) <= LONGEST_KEY_BYTES:
+        return key
+    return f"{key[:200]}…{hashlib.sha256(encoded).hexdigest()[:16]}"
+
+
+class _Shortened(TypeDecorator[str]):
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and shortened(value)
+
+
+# Text that is indexed, and as long as a file or a query makes it.
+Key = Text().with_variant(_Shortened, "postgresql")
 
 
 class FileName(TypeDecorator[str]):

@@ -1,15 +1,15 @@
-"""Opens the catalog, and hands out transactions."""
+"""What the catalog needs of a database, and the helpers that its queries share."""
 
 import errno
-import sqlite3
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Executable, Row, Select, create_engine, event, exc
+from sqlalchemy import Connection, Engine, Executable, Row, Select, Table
 from sqlalchemy.sql import ColumnElement
 
 from memexqa.errors import Unavailable
@@ -17,68 +17,91 @@ from memexqa.errors import Unavailable
 T = TypeVar("T")
 
 WAIT_FOR_WRITER_SECONDS = 60
+WAIT_FOR_READERS_SECONDS = 10  # before `purge` gives up
+WAIT_TO_BE_ALONE_SECONDS = 2
 CHUNK = 5000  # values in one IN list, well below every database's limit on parameters
 DISK_FULL = "The disk that holds the library is full. Nothing is lost: free some space and run the command again."
+IN_USE = "The library is in use. Stop `memexqa serve` and `memexqa add`, then try again."
 
 
-class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": WAIT_FOR_WRITER_SECONDS, "isolation_level": None},
-            max_overflow=-1,
-            hide_parameters=True,  # keeps captions and questions out of tracebacks
-        )
-        event.listen(self.engine, "connect", _configure)
+class Database(ABC):
+    """Any number of readers, and one writer at a time: so the change log is numbered in the order of commits."""
+
+    longest_path_bytes: float = float("inf")  # of a folder that can be scanned
+
+    def __init__(self, engine: Engine, name: str) -> None:
+        self.engine = engine
+        self.name = name  # for messages, so without a password
+        self.on_begin: Callable[[], None] = lambda: None  # once a transaction has its lock; raises to refuse it
 
     def reading(self) -> AbstractContextManager[Connection]:
         """A consistent view, which no writer blocks."""
-        return self._transaction("BEGIN")
+        return self._transaction(self._begin_reading)
 
     def writing(self) -> AbstractContextManager[Connection]:
-        """Takes the write lock at the start, since SQLite cannot wait for it in the middle of a transaction."""
-        return self._transaction("BEGIN IMMEDIATE")
-
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
-        with storage_errors(self.path), self.engine.begin() as connection:
-            connection.exec_driver_sql(begin)
-            yield connection
-
-    def copy_to(self, destination: Path) -> None:
-        """A consistent copy, even while others write."""
-        with storage_errors(destination), self.engine.connect() as connection:
-            connection.exec_driver_sql("VACUUM INTO CAST(? AS TEXT)", (bytes(destination),))
+        """Takes the write lock at the start, waiting for it if need be."""
+        return self._transaction(self._begin_writing)
 
     def close(self) -> None:
         self.engine.dispose()
 
+    @abstractmethod
+    def erasing(self, hasty: bool = False) -> AbstractContextManager[Connection]:
+        """As `writing`, where a later `purge` must reach what is replaced.
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = FAST"):
-        connection.execute(f"PRAGMA {pragma}")
+        If `hasty`, it fails rather than wait for the lock, and does not wait for the disk.
+        """
+
+    @abstractmethod
+    def purge(self, tables: Sequence[Table], erased: bool = False) -> bool:
+        """Takes what was deleted from `tables` out of the database's files. False if a reader still needs it.
+
+        `erased` promises that it was all deleted by `erasing`, which may save work.
+        """
+
+    @abstractmethod
+    def migrating(self) -> AbstractContextManager[Connection]:
+        """As `writing`, for changing the schema."""
+
+    @abstractmethod
+    def alone(self) -> AbstractContextManager[Connection]:
+        """As `writing`, but refused while any other program has the library open."""
+
+    @contextmanager
+    def loading(self, connection: Connection, tables: Sequence[Table]) -> Iterator[None]:
+        """Around the calls of `load` that fill a new catalog."""
+        yield
+
+    @abstractmethod
+    def load(self, connection: Connection, table: Table, batches: Iterable[Sequence[Row]]) -> None:
+        """Adds whole rows, as quickly as can be."""
+
+    @abstractmethod
+    def _begin_reading(self, connection: Connection) -> None: ...
+
+    @abstractmethod
+    def _begin_writing(self, connection: Connection) -> None: ...
+
+    @abstractmethod
+    def _errors(self) -> AbstractContextManager[None]:
+        """Turns the database's faults into messages."""
+
+    @contextmanager
+    def _transaction(self, begin: Callable[[Connection], None]) -> Iterator[Connection]:
+        with self._errors(), self.engine.begin() as connection:
+            begin(connection)
+            self.on_begin()
+            yield connection
 
 
 @contextmanager
 def storage_errors(path: Path) -> Iterator[None]:
-    """Turns the faults of the disk under `path` into messages."""
+    """Turns a full disk under `path` into a message."""
     try:
         yield
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise Unavailable(DISK_FULL) from error
-        raise
-    except exc.DBAPIError as error:
-        code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-        if code == sqlite3.SQLITE_FULL:
-            raise Unavailable(DISK_FULL) from error
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise Unavailable(f"{path} is damaged. Bring back a backup with `memexqa restore FILE`.") from error
-        if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
-            raise Unavailable(f"Cannot use {path} ({error.orig}). Is its disk full or read-only?") from error
-        if code == sqlite3.SQLITE_BUSY:
-            raise Unavailable(f"Another program has kept {path} locked for over a minute.") from error
         raise
 
 

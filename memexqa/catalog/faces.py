@@ -7,10 +7,10 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from ingest.sidecars.names import fold
-from memexqa.catalog.database import Database, rows_in, storage_errors
+from memexqa.catalog.database import Database, rows_in
 from memexqa.catalog.facts import births
 from memexqa.catalog.schema import contents, items, labels, listings
-from memexqa.catalog.schema.faces import face_marks, faces, renamings
+from memexqa.catalog.schema.faces import face_groups, face_marks, faces, renamings
 from memexqa.errors import NotFound, Unavailable
 from memexqa.replies.people import Face, Person
 
@@ -122,14 +122,12 @@ def export(connection: Connection) -> Iterator[dict[str, Any]]:
 
 
 def scrub(database: Database) -> None:
-    """Writes the catalog afresh and empties its log, since deleted rows linger in the free pages of both."""
-    with storage_errors(database.path), database.engine.connect() as connection:
-        connection.exec_driver_sql("VACUUM")
-        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-            raise Unavailable(
-                "The faces are deleted, but another program is reading the library, so traces of them remain in its "
-                "files. Stop that program, and erase them again."
-            )
+    """Takes deleted faces, and the names that they gave to items, out of the database's files."""
+    if not database.purge([faces, face_groups, face_marks, renamings, listings, labels]):
+        raise Unavailable(
+            "The faces are deleted, but another program is reading the library, so traces of them remain in its "
+            "files. Stop that program, and erase them again."
+        )
 
 
 def _unnamed_in(group_id: int) -> ColumnElement[bool]:

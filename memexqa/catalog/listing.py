@@ -41,7 +41,7 @@ def read_items(connection: Connection, item_ids: Sequence[int]) -> list[Item]:
 
 def all_items(connection: Connection, hidden: bool) -> Iterator[Item]:
     query = _LISTED.where(listings.c.hidden == hidden).order_by(listings.c.taken_at.desc(), listings.c.item_id)
-    return map(_item, connection.execute(query))
+    return map(_item, connection.execute(query.execution_options(yield_per=1000)))
 
 
 def count_items(connection: Connection) -> int:

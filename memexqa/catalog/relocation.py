@@ -13,17 +13,21 @@ from memexqa.catalog.schema import contents, directories, files, folders, listin
 from memexqa.catalog.settings import read_setting, write_setting
 
 
+def uploads_folder(connection: Connection) -> str | None:
+    """Where they lay when the library was last opened."""
+    return json.loads(read_setting(connection, "uploads") or "null")
+
+
 def relocate_uploads(database: Database, present: str) -> None:
-    written = json.dumps(present)  # whose escapes can hold what is not valid text
     with database.reading() as connection:
-        if read_setting(connection, "uploads") == written:
+        if uploads_folder(connection) == present:
             return
     with database.writing() as connection:
         # If the owner has added that very folder already, the former one stays on as a folder like any other.
         added = any(connection.scalar(select(t.c.path).where(t.c.path == present)) for t in (folders, directories))
-        if (former := read_setting(connection, "uploads")) and not added:
-            _move(connection, json.loads(former), present)
-        write_setting(connection, "uploads", written)
+        if (former := uploads_folder(connection)) and not added:
+            _move(connection, former, present)
+        write_setting(connection, "uploads", json.dumps(present))  # whose escapes can hold what is not valid text
 
 
 def _move(connection: Connection, former: str, present: str) -> None:

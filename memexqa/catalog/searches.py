@@ -3,14 +3,14 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, exc, func, insert, select, update
 
-from memexqa.catalog.database import Database, rows_in, storage_errors, utc_now
+from memexqa.catalog.database import Database, rows_in, utc_now
 from memexqa.catalog.schema import items
 from memexqa.catalog.schema.searches import clicks, habits, imported_queries, searches, tuned_networks
 from memexqa.catalog.settings import read_setting, write_setting
@@ -18,18 +18,14 @@ from memexqa.errors import Unavailable
 from memexqa.replies.search_log import Click, LoggedSearch
 
 KEPT_SEARCHES = 10_000  # older ones go, unless they led to a click
+SKIPPED_NUMBERS = 100  # PostgreSQL skips some after a crash, and their turn to drop an old search
 STILL_TYPING = timedelta(seconds=4)
 SAME_SITTING = timedelta(hours=1)
-READERS_WAIT_MS = 10_000
 
 OFF, NETWORK = "search_log_off", "query_network"  # settings
 TRIED = "query_tuning_tried"  # a setting: the digest of what fine-tuning last ran on
 REVISION = "search_log_revision"  # a random setting, which changes with anything that is learned or learned from
 
-# Otherwise a replaced or deleted row lingers on free pages, where clearing the log would not reach it.
-_ERASING = {"secure_delete": "ON"}
-# A lost entry matters less than a slow search: no waiting for the lock, the disk or a checkpoint.
-_HASTY = _ERASING | {"busy_timeout": 0, "synchronous": "NORMAL", "wal_autocheckpoint": 0}
 CLICKED_ITEM = func.coalesce(items.c.merged_into, items.c.id)
 
 
@@ -41,14 +37,10 @@ def revise(connection: Connection) -> None:
     write_setting(connection, REVISION, secrets.token_hex(8))
 
 
-def erasing(database: Database) -> AbstractContextManager[Connection]:
-    """As `Database.writing`, for all that replaces a part of the log or of what was learned from it."""
-    return _writing_with(database, _ERASING)
-
-
 def record_search(database: Database, query: str, total: int) -> None:
     """Of the beginnings of one query that are searched as it is typed, or deleted, the longest is kept."""
-    with suppress(Unavailable, exc.DBAPIError), _writing_with(database, _HASTY) as connection:
+    # A lost entry matters less than a slow search.
+    with suppress(Unavailable, exc.DBAPIError), database.erasing(hasty=True) as connection:
         if not is_enabled(connection):
             return
         entry = {"query": query, "total": total, "searched_at": utc_now()}
@@ -62,7 +54,8 @@ def record_search(database: Database, query: str, total: int) -> None:
             connection.execute(update(searches).where(searches.c.id == last.id).values(kept))
             return
         number = connection.execute(insert(searches).returning(searches.c.id), entry).scalar_one()
-        connection.execute(delete(searches).where(searches.c.id == number - KEPT_SEARCHES, unclicked))
+        expired = searches.c.id.between(number - KEPT_SEARCHES - SKIPPED_NUMBERS, number - KEPT_SEARCHES)
+        connection.execute(delete(searches).where(expired, unclicked))
 
 
 def record_click(connection: Connection, query: str, item_id: int, rank: int | None, **subject: str | None) -> None:
@@ -113,15 +106,14 @@ def count_entries(connection: Connection) -> tuple[int, int]:
 
 
 def clear(database: Database) -> None:
-    """With all that was learned. The freed pages are zeroed, and their copies in the write-ahead log dropped."""
-    with erasing(database) as connection:
-        for table in (clicks, searches, habits, imported_queries, tuned_networks):
+    """With all that was learned, and from the database's files too."""
+    tables = (clicks, searches, habits, imported_queries, tuned_networks)
+    with database.erasing() as connection:
+        for table in tables:
             connection.execute(delete(table))
         write_setting(connection, TRIED, None)
         revise(connection)
-    with _connected(database, {"busy_timeout": READERS_WAIT_MS}) as connection:
-        is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-    if is_busy:
+    if not database.purge(tables, erased=True):
         raise Unavailable(
             "The log is cleared, but traces of it stay in the library's files while another program reads them. "
             "Clear it again when that is done."
@@ -133,30 +125,3 @@ def export(connection: Connection) -> Iterator[dict[str, Any]]:
         yield {"type": "search"} | asdict(entry)
     for row in connection.execute(select(imported_queries)):
         yield {"type": "imported_query", "query": row.query, "concepts": row.labels}
-
-
-@contextmanager
-def _writing_with(database: Database, pragmas: dict[str, Any]) -> Iterator[Connection]:
-    with _connected(database, pragmas) as connection, connection.begin():
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-        yield connection
-
-
-@contextmanager
-def _connected(database: Database, pragmas: dict[str, Any]) -> Iterator[Connection]:
-    """A pooled connection with other settings, which it loses before it goes back."""
-    with storage_errors(database.path), database.engine.connect() as connection:
-
-        def apply(settings: dict[str, Any]) -> None:
-            for name, value in settings.items():
-                connection.exec_driver_sql(f"PRAGMA {name} = {value}")
-            connection.commit()
-
-        usual = {name: connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in pragmas}
-        if usual.get("secure_delete") == 2:  # it reads as a number, but only its name sets it
-            usual["secure_delete"] = "FAST"
-        apply(pragmas)
-        try:
-            yield connection
-        finally:
-            apply(usual)

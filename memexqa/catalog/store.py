@@ -6,12 +6,14 @@ import secrets
 from pathlib import Path
 
 from ingest.formats import MEDIA_SUFFIXES
-from memexqa.catalog.database import Database, storage_errors
+from memexqa.catalog.database import storage_errors
+from memexqa.catalog.opening import notice_rewind, open_database
 from memexqa.catalog.relocation import relocate_uploads
+from memexqa.catalog.sqlite import CATALOG
 from memexqa.catalog.upgrade import upgrade
 from memexqa.errors import BadInput
 
-CATALOG = "catalog.sqlite"
+INDEX = "index"
 MARKER = ".memexqa-library"  # tells a scan to stay out
 
 
@@ -20,11 +22,12 @@ class Store:
         self.path = Path(os.path.realpath(path.expanduser()))
         self.uploads = self.path / "uploads"
         self.thumbnails = self.path / "thumbnails"
-        self.index = self.path / "index"
+        self.index = self.path / INDEX
         prepare(self.path)
-        self.database = Database(self.path / CATALOG)
+        self.database = open_database(self.path)
         try:
-            upgrade(self.database)
+            upgrade(self.database, self.path)
+            notice_rewind(self.database, self.index)
             relocate_uploads(self.database, str(self.uploads))
         except BaseException:
             self.database.close()  # or a restore would find it in use

@@ -2,11 +2,12 @@
 
 import os
 import sys
+from urllib.parse import quote
 
 import click
 
 from memexqa.cli.common import library_option, library_path, open_library, say, to_json
-from memexqa.errors import BadInput
+from memexqa.errors import BadInput, PasswordNeeded
 
 
 @click.command()
@@ -52,6 +53,51 @@ def export(file: str) -> None:
 
 
 @click.command()
+@click.argument("url", required=False)
+@click.option("--adopt", is_flag=True, help="Take over the catalog that is in that database, as after losing a folder.")
+@library_option
+def database(url: str | None, adopt: bool) -> None:
+    """Show where the catalog is, or move it to an empty PostgreSQL database, or back to SQLite.
+
+    If the server wants a password and the URL has none, you are asked for it.
+
+    \b
+    memexqa database postgresql://maya@localhost/photos
+    memexqa database sqlite
+    """
+    if url is None:
+        if adopt:
+            raise click.UsageError("--adopt needs the URL of a database.")
+        say(open_library().database)
+        return
+    try:
+        former = _move(url, adopt)
+    except PasswordNeeded:
+        if not sys.stdin.isatty():
+            raise
+        password = quote(click.prompt("Password", hide_input=True, err=True), safe="")
+        former = _move(f"{url}{'&' if '?' in url else '?'}password={password}", adopt)
+    library = open_library()
+    say(f"The catalog is in {library.database}. Items in the library: {library.status().items:,}.", err=True)
+    if former:
+        say(f"As it was, it also remains in {former}, which is no longer used and can be deleted.", err=True)
+
+
+def _move(url: str, adopt: bool) -> str | None:
+    from tqdm import tqdm
+
+    from memexqa.library import Library
+
+    with tqdm(desc="Copying", unit=" rows", disable=None, delay=1, leave=False) as bar:
+
+        def show(copied: int, total: int) -> None:
+            bar.total = total
+            bar.update(copied - bar.n)
+
+        return Library.move_catalog(url, library_path(), adopt=adopt, progress=show)
+
+
+@click.command()
 def download() -> None:
     """Download every model now, so that all of MemexQA works offline. Each is otherwise fetched when first needed."""
     from memexqa.downloads import downloads
@@ -69,4 +115,4 @@ def download() -> None:
         raise click.ClickException(f"Models that are still missing: {missing}.")
 
 
-COMMANDS = (backup, restore, export, download)
+COMMANDS = (backup, restore, export, database, download)

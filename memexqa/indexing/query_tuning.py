@@ -56,7 +56,7 @@ def tune(database: Database, imported: Sequence[Pair] = (), again: bool = True) 
         from vqe.queries.tuning import fine_tune  # brings torch
 
         outcome = fine_tune(base, pairs)
-    with searches.erasing(database) as connection:
+    with database.erasing() as connection:
         unchanged = _state(connection) == state
         if outcome and outcome.harmless:
             learned_queries.save_imported(connection, imported)

@@ -20,6 +20,7 @@ from memexqa.indexing.walk import Listing, list_directory
 FILES_PER_TRANSACTION = 2000
 NO_FILES = Listing(0).signature()
 LOOP = "This link loops back on itself, so it is not followed."
+TOO_DEEP = "Its path is too long for the library's database. Move it higher up."
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,8 @@ class Scan:
 
         entered, present = [], set()
         for entry in listing.folders:
-            if problem := bundle_advice(entry.name) or (entry.is_symlink() and _loop(entry.path)):
+            too_deep = len(os.fsencode(entry.path)) > self._database.longest_path_bytes and TOO_DEEP
+            if problem := too_deep or bundle_advice(entry.name) or (entry.is_symlink() and _loop(entry.path)):
                 self._note(Visit(entry.path, problem=problem))
             elif entry.is_symlink() and self._is_second_way(entry.path):
                 continue

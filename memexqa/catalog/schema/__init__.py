@@ -22,7 +22,7 @@ from sqlalchemy import (
 
 from ingest.record import Album, Facts, Outside
 from ingest.sidecars.record import Sidecar
-from memexqa.catalog.columns import FileName, FileNames, Record, RowId
+from memexqa.catalog.columns import FileName, FileNames, Key, Record, RowId
 
 metadata = MetaData(
     naming_convention={
@@ -111,7 +111,7 @@ contents = Table(
     Column("item_id", ForeignKey("items.id"), index=True),  # outlives the files, so that a returning one is known
     Column("version", Text),  # of the first pass that read it; null once its derived data is dropped
     Column("facts", Record(Facts)),
-    Column("content_identifier", Text, index=True),
+    Column("content_identifier", Key, index=True),
     Column("left_path", FileName, index=True),  # where a file last stopped holding it, and when
     Column("left_at", DateTime, index=True),
     sqlite_autoincrement=True,
@@ -195,7 +195,7 @@ labels = Table(
     metadata,
     Column("item_id", ForeignKey("listings.item_id", ondelete="CASCADE"), primary_key=True),
     Column("field", Text, primary_key=True),
-    Column("name", Text, primary_key=True),
+    Column("name", Key, primary_key=True),
     Index(None, "field", "name", "item_id"),
 )
 
@@ -246,7 +246,7 @@ corrections = Table(
 lessons = Table(
     "lessons",
     metadata,
-    Column("concept", Text, primary_key=True),
+    Column("concept", Key, primary_key=True),
     Column("name", Text, nullable=False),
     Column("taught_at", DateTime, nullable=False),
     Column("model", Text, nullable=False),

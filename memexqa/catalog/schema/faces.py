@@ -4,7 +4,7 @@ from sqlalchemy import Boolean, Column, Float, ForeignKey, Index, Integer, Large
 
 from ingest.faces import Box
 from ingest.record import Region
-from memexqa.catalog.columns import Record, RowId
+from memexqa.catalog.columns import Key, Record, RowId
 from memexqa.catalog.schema import metadata
 
 # Faces that look alike. A person may have several groups: as a child, as an adult, with a beard.
@@ -15,7 +15,7 @@ face_groups = Table(
     Column("model", Text, nullable=False),
     Column("size", Integer, nullable=False),
     Column("total", LargeBinary, nullable=False),  # the sum of its vectors, in little-endian 32-bit floats
-    Column("name", Text, index=True),
+    Column("name", Key, index=True),
     Column("strength", Integer, nullable=False),  # of the evidence for that name; see memexqa.indexing.faces.voting
     Column("apart", Boolean, nullable=False),  # the owner split it off, so it merges with no other
     sqlite_autoincrement=True,
@@ -34,7 +34,7 @@ faces = Table(
     Column("likeness", Float, nullable=False),  # to its group, when it joined
     Column("clue", Integer, nullable=False),  # how much its photo says of who it is; see memexqa.indexing.faces.photos
     Column("shown", Boolean, nullable=False),  # its content is the main one of an item that is not hidden
-    Column("name", Text),
+    Column("name", Key),
     Column("source", Text),
     Index(None, "group_id", "clue"),
     Index(None, "name", "shown", "group_id"),
@@ -62,13 +62,13 @@ face_marks = Table(
     Column("box", Record(Box), nullable=False),
     Column("model", Text, nullable=False),
     Column("vector", LargeBinary, nullable=False),  # finds the face again once the photo is cropped
-    Column("name", Text, index=True),  # null: not the person that it was taken for
+    Column("name", Key, index=True),  # null: not the person that it was taken for
     sqlite_autoincrement=True,
 )
 
 renamings = Table(
     "renamings",
     metadata,
-    Column("spelling", Text, primary_key=True),  # as the files have it
+    Column("spelling", Key, primary_key=True),  # as the files have it
     Column("name", Text, nullable=False),
 )

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, DateTime, ForeignKey, Integer, LargeBinary, Table, Text
 
-from memexqa.catalog.columns import Record, RowId
+from memexqa.catalog.columns import Key, Record, RowId
 from memexqa.catalog.schema import metadata
 
 searches = Table(
@@ -23,14 +23,14 @@ clicks = Table(
     Column("rank", Integer),
     # What the query asked to see, less its times, places and people, and the same for all its spellings.
     Column("subject", Text),
-    Column("key", Text, index=True),
+    Column("key", Key, index=True),
 )
 
 # What the photos that were opened for a subject look like.
 habits = Table(
     "habits",
     metadata,
-    Column("key", Text, primary_key=True),
+    Column("key", Key, primary_key=True),
     Column("subject", Text, nullable=False),
     Column("model", Text, nullable=False),
     Column("vector", LargeBinary, nullable=False),  # of the subject's words, as little-endian 16-bit floats
@@ -41,7 +41,7 @@ habits = Table(
 imported_queries = Table(
     "imported_queries",
     metadata,
-    Column("key", Text, primary_key=True),
+    Column("key", Key, primary_key=True),
     Column("query", Text, nullable=False),
     Column("labels", Record(dict[str, float]), nullable=False),
 )

@@ -1,7 +1,6 @@
 """Records a click, and learns at once what the photos that were opened for those words look like."""
 
 import msgspec
-import numpy as np
 
 from memexqa.catalog import learned_queries, searches
 from memexqa.catalog.database import Database
@@ -10,6 +9,7 @@ from memexqa.catalog.vectors import read_vectors
 from memexqa.search import plan
 from memexqa.search.clicks.recalling import MOST_CLICKS, Habit
 from memexqa.search.executor import View
+from memexqa.search.features import draw
 from memexqa.search.language import read_search
 from memexqa.search.meaning import Meaning
 from memexqa.search.teaching import learn_look
@@ -31,7 +31,7 @@ def click(database: Database, view: View, query: str, item_uid: str, rank: int |
         searches.record_click(connection, query, item_id, rank, subject=subject, key=key)
         opened = searches.clicked_items(connection, key, MOST_CLICKS) if key else []
     if meaning and key and len(opened) >= FEWEST_CLICKS and (habit := _learn(view, sorted(set(opened)))):
-        with searches.erasing(database) as connection:
+        with database.erasing() as connection:
             # The log may have been cleared meanwhile, or a later click may be learning more.
             if searches.clicked_items(connection, key, MOST_CLICKS) == opened:
                 detector = msgspec.json.encode(habit).decode()
@@ -44,7 +44,7 @@ def _meaning(view: View, query: str) -> Meaning | None:
     wanted = [part for part in parts if isinstance(part, plan.Content)]
     if len(wanted) != 1 or wanted[0].modality not in ("any", "visual"):
         return None
-    meaning = Meaning(view.connection, view.snapshot, view.model, wanted[0])
+    meaning = view.meaning(wanted[0])
     return None if meaning.learned.taught else meaning
 
 
@@ -53,7 +53,7 @@ def _learn(view: View, opened: list[int]) -> Habit | None:
     shown = read_vectors(connection, opened, model.id).parts(model.width)
     if not len(shown):
         return None
-    sample = np.random.default_rng(0).permutation(np.flatnonzero(view.snapshot.visible))[:LIBRARY_SAMPLE]
+    sample = draw(view.snapshot.visible, LIBRARY_SAMPLE)
     usual = unpack_wholes(read_vectors(connection, [*opened, *sample.tolist()], model.id).wholes).mean(axis=0)
     centre = shown[:, 0].mean(axis=0) - usual
     return Habit(learn_look(view, shown), centre.tolist())

@@ -13,6 +13,8 @@ from memexqa.indexing import indexer
 from tests.makers import photo
 from tests.memexqa.indexing.scenes import contents, found, ids, plain, shots
 
+pytestmark = pytest.mark.both_databases
+
 
 def upload(library, path):
     return library.upload(path.name, io.BytesIO(path.read_bytes()))[0]
@@ -118,6 +120,7 @@ def test_a_bad_backup_is_refused_and_the_library_is_untouched(library, tmp_path)
     assert [home.city for home in library.homes()] == ["Leeds"]
 
 
+@pytest.mark.sqlite
 def test_a_damaged_catalog_says_so_and_a_restore_mends_it(library, tmp_path):
     homes = library.set_home("Leeds")
     library.backup(tmp_path / "backup.zip")
@@ -137,8 +140,10 @@ def test_a_cursor_from_before_a_restore_is_refused_rather_than_missing_changes(l
     library.add(photos)
     library.backup(tmp_path / "backup.zip")
     cursor = library.changes().cursor
-    Library.restore(tmp_path / "backup.zip", tmp_path / "restored")
-    with Library(tmp_path / "restored") as restored:
+    assert found(library, "kind:photo") == ["a.jpg"]
+    library.close()
+    Library.restore(tmp_path / "backup.zip", library.path)
+    with Library(library.path) as restored:
         with pytest.raises(BadInput, match="before a restore"):
             restored.changes(cursor)
         first = restored.changes()

@@ -19,11 +19,11 @@ from sqlalchemy import insert
 from ingest.record import Passage
 from memexqa import Library
 from memexqa.catalog import work
+from memexqa.catalog.formats import known_formats
 from memexqa.catalog.learned_queries import save_imported
 from memexqa.catalog.passages import save_passages
 from memexqa.catalog.schema import Stage, refinements
 from memexqa.catalog.schema.searches import tuned_networks
-from memexqa.catalog.upgrade import known_formats
 from tests.face_stand_in import faces_of
 from tests.makers import photo, raw, video, xmp
 from tests.memexqa.indexing.scenes import plain, takeout_sidecar
