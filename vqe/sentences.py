@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from vqe.hub import Published
+from vqe.vectors import unit
 
 PUBLISHED = Published(
     "sentence model",
@@ -33,8 +34,7 @@ class TokenVectors:
 
     @property
     def sentence(self) -> np.ndarray:
-        mean = self.vectors.mean(axis=0)
-        return mean / np.linalg.norm(mean)
+        return unit(self.vectors.mean(axis=0))
 
 
 class SentenceEncoder:

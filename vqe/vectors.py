@@ -22,16 +22,18 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 def pack(parts: np.ndarray) -> dict[str, bytes]:
     """Unit vectors [parts, width], the whole picture first."""
-    scale = (np.abs(parts[:1]).max(keepdims=True) / 127).astype("<f2")
-    codes = np.clip(np.rint(parts[:1] / scale), -127, 127).astype(np.int8)
-    differences = parts[1:] - codes * scale.astype(np.float32)
+    differences = parts[1:] - unpack_wholes(whole := pack_wholes(parts[:1]))
     steps = np.maximum(np.sqrt((differences**2).mean(axis=1, keepdims=True)) * _STEP_PER_DEVIATION, 1e-4).astype("<f2")
     levels = np.clip(np.floor(differences / steps) + 8, 0, 15).astype(np.uint8)
     low, high = np.split(levels, 2, axis=1)
-    return {
-        WHOLE: scale.tobytes() + codes.tobytes(),
-        REGIONS: np.hstack([steps.view(np.uint8), low | high << 4]).tobytes(),
-    }
+    return {WHOLE: whole.tobytes(), REGIONS: np.hstack([steps.view(np.uint8), low | high << 4]).tobytes()}
+
+
+def pack_wholes(wholes: np.ndarray) -> np.ndarray:
+    """[pictures, width] to a row of bytes for each."""
+    scales = (np.abs(wholes).max(axis=1, keepdims=True) / 127).astype("<f2")
+    codes = np.clip(np.rint(wholes / scales), -127, 127).astype(np.int8)
+    return np.hstack([scales.view(np.uint8), codes.view(np.uint8)])
 
 
 def packed_sizes(width: int) -> tuple[int, int]:

@@ -15,9 +15,9 @@ from memexqa.search.alike import match_alike
 from memexqa.search.content import gather
 from memexqa.search.executor import View
 from memexqa.search.fusion import Signal, fuse
-from memexqa.search.matches import Matches
+from memexqa.search.matches import Matches, spread
 from memexqa.search.reranking import Reranking
-from memexqa.search.seen import Pictures
+from memexqa.search.seen import UNSEEN, Pictures
 from vqe.calibration import sigmoid
 
 MOST_EXAMPLES = 3
@@ -35,8 +35,12 @@ class Gathered:
     @classmethod
     def of(cls, view: View, study: Study, trial: Trial) -> Self:
         pictures = Pictures(view.connection, view.snapshot, view.model, view.snapshot.visible, view.snapshot.count)
-        evidence, truth = gather(pictures, plan.Content(trial.text)), view.mask([study.ids[n] for n in trial.photos])
-        return cls(truth, evidence.combined(), evidence.signals, evidence.meaning.concept_weights)
+        evidence = gather(pictures, meaning := view.meaning(plan.Content(trial.text)))
+        truth = view.mask([study.ids[name] for name in trial.photos])
+        signals = {name: spread(evidence.ids, signal, len(truth)) for name, signal in evidence.signals.items()}
+        return cls(
+            truth, spread(evidence.ids, evidence.combined(), len(truth), UNSEEN), signals, meaning.concept_weights
+        )
 
     def ranked(self, view: View, weights: Mapping[Signal, float]) -> "Ranked":
         matches = Matches(view.snapshot.visible, sigmoid(self.odds), fuse(self.odds, self.signals, weights))

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -35,6 +35,10 @@ class Core:
         from memexqa.search.executor import Searcher  # brings FAISS, which most commands do without
 
         return Searcher(self.store, self.model, self.originals)
+
+    def indexes(self) -> AbstractContextManager["View"]:
+        """A view for browsing, which neither pauses the second pass nor relearns lessons."""
+        return self._searcher.view()
 
     @contextmanager
     def view(self) -> Iterator["View"]:

@@ -15,6 +15,7 @@ from memexqa.search.matches import Matches
 from memexqa.search.meaning import Meaning
 from memexqa.search.seen import UNSEEN
 from vqe.calibration import logit, sigmoid
+from vqe.vectors import unit
 
 NEGATIVES, NEAREST = 200, 4096
 PULL, SPARSITY = 1.0, 0.05
@@ -66,13 +67,13 @@ class Coupled:
 
 def likeness(examples: Sequence[np.ndarray]) -> plan.Like:
     mean = np.mean([frames[:, 0].mean(axis=0) for frames in examples], axis=0)
-    return plan.Like(tuple((mean / np.linalg.norm(mean)).tolist()))
+    return plan.Like(tuple(unit(mean).tolist()))
 
 
 def match_alike(view: View, wanted: plan.Filter, examples: Sequence[np.ndarray], depth: int) -> Matches:
     """Conditions and denials in `wanted` hold as they are. What it asks to see is weighed with the examples."""
     said = seen_in(wanted)
-    words = [Meaning(view.connection, view.snapshot, view.model, part) for part in said]
+    words = [view.meaning(part) for part in said]
     rest = view.run(plan.all_of(part for part in plan.conjuncts(wanted) if part not in said), depth)
     conditions = [part for part in plan.conjuncts(wanted) if not plan.ranks(part)]
     alike = view.run(plan.all_of([*conditions, likeness(examples)]), depth)

@@ -3,20 +3,19 @@
 Calibrated evidence gives the probability, and so decides what is a match. The fusion of all evidence orders them.
 """
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from memexqa.catalog import lessons
 from memexqa.indexing.derived.snapshot import Snapshot
-from memexqa.indexing.derived.terms import MODALITIES
 from memexqa.search.clicks import Remembered, remembered
 from memexqa.search.fusion import Signal, fitted, fuse
-from memexqa.search.matches import Matches
+from memexqa.search.matches import Matches, spread
 from memexqa.search.meaning import Meaning
-from memexqa.search.plan import Content, Like
-from memexqa.search.ranking import bm25
+from memexqa.search.plan import Like
 from memexqa.search.recorded import recorded_evidence
 from memexqa.search.seen import UNSEEN, Pictures
 from memexqa.search.written import find_words, keep_phrase, modalities_of
@@ -29,49 +28,55 @@ QUOTED_LEAD = 4.0  # in rank; more than reranking makes up
 LIKE_FROM, LIKE_STEEPNESS = 0.7, 25  # the cosine at which two pictures are as likely alike as not
 LIKE_MOST = 1000
 MOST_LEARNED = 16  # concepts of the query embedding, each of which costs a walk of its postings
+HINTED = 32  # items with the most of a text's concepts, which are scored wherever their whole pictures lie
 
 
 @dataclass
 class Evidence:
-    """Arrays are indexed by item id."""
+    """Arrays have an entry for each of `ids`: the items that anything speaks for, ascending."""
 
-    meaning: Meaning
+    ids: np.ndarray
     odds: np.ndarray  # log-odds from the picture alone
-    signals: dict[Signal, np.ndarray] = field(default_factory=dict)
-    chances: dict[str, np.ndarray] = field(default_factory=dict)  # probabilities from other sources, by their names
-    clicked: Remembered | None = None  # what the owner opened after searching for the same
+    signals: dict[Signal, np.ndarray]
+    chances: dict[str, np.ndarray]  # probabilities from other sources, by their names
+    clicked: Remembered | None  # what the owner opened after searching for the same
 
     def combined(self) -> np.ndarray:
         """Any one source is enough: the chances that each is wrong are multiplied."""
         odds = self.odds.copy()
         for chance in self.chances.values():
-            ids = np.flatnonzero(chance)
-            odds[ids] = np.maximum(odds[ids], logit(1 - (1 - chance[ids]) * sigmoid(-odds[ids])))
-        return np.maximum(odds, self.clicked.odds) if self.clicked else odds
+            some = np.flatnonzero(chance)
+            odds[some] = np.maximum(odds[some], logit(1 - (1 - chance[some]) * sigmoid(-odds[some])))
+        return np.maximum(odds, self.clicked.odds[self.ids]) if self.clicked else odds
 
 
 def match_like(pictures: Pictures, node: Like) -> Matches:
-    odds, within = pictures.unseen(), pictures.within
-    ids, cosines = pictures.nearest(np.array(node.vector), within).first(max(pictures.depth, LIKE_MOST))
-    odds[ids] = LIKE_STEEPNESS * (cosines - LIKE_FROM)
-    return Matches(within, sigmoid(odds), odds)
+    within = pictures.within
+    ids, cosines = pictures.nearest(np.array(node.vector)).first(max(pictures.depth, LIKE_MOST))
+    odds = LIKE_STEEPNESS * (cosines - LIKE_FROM)
+    return Matches(within, spread(ids, sigmoid(odds), len(within)), spread(ids, odds, len(within), UNSEEN))
 
 
-def match_content(pictures: Pictures, node: Content) -> Matches:
-    evidence, within = gather(pictures, node), pictures.within
-    meaning, odds = evidence.meaning, evidence.combined()
+def match_content(pictures: Pictures, meaning: Meaning) -> Matches:
+    node, within, shown, rejected = meaning.node, pictures.within, [], []
     if node.modality in ("any", "visual") and (lesson := meaning.lesson):
-        odds[list(lessons.example_items(pictures.connection, lesson.concept))] = CERTAIN
-        odds[list(lessons.rejected_items(pictures.connection, lesson.concept))] = UNSEEN
-    probability = sigmoid(odds) * within
+        shown = list(lessons.example_items(pictures.connection, lesson.concept))
+        rejected = list(lessons.rejected_items(pictures.connection, lesson.concept))
+    evidence = gather(pictures, meaning, also=shown)
+    ids, odds = evidence.ids, evidence.combined()
+    for given, certainty in ((shown, CERTAIN), (rejected, UNSEEN)):
+        if given:
+            odds[np.isin(ids, given)] = certainty
+    likelihood, rank = sigmoid(odds), fuse(odds, evidence.signals, fitted().weights[meaning.kind])
+    if evidence.clicked:
+        rank = rank + evidence.clicked.bonus[ids]
+    probability = spread(ids, likelihood, len(within))
     if node.scores:
         low, high = node.scores
         within = within & (probability >= low) & (probability <= high)
         probability = within.astype(np.float32)
-    rank = fuse(odds, evidence.signals, fitted().weights[meaning.kind])
-    if evidence.clicked:
-        rank = rank + evidence.clicked.bonus
-    return Matches(within, probability, node.weight * _quoted_first(rank, evidence, probability >= SURE))
+    rank = node.weight * _quoted_first(rank, evidence, probability[ids] >= SURE)
+    return Matches(within, probability, spread(ids, rank, len(within), node.weight * UNSEEN))
 
 
 def _quoted_first(rank: np.ndarray, evidence: Evidence, sure: np.ndarray) -> np.ndarray:
@@ -82,62 +87,71 @@ def _quoted_first(rank: np.ndarray, evidence: Evidence, sure: np.ndarray) -> np.
     return np.where(quoted, np.maximum(rank, rank[~quoted].max(initial=0) + QUOTED_LEAD + logit(chance)), rank)
 
 
-def gather(pictures: Pictures, node: Content) -> Evidence:
-    connection, snapshot, within = pictures.connection, pictures.snapshot, pictures.within
-    evidence = Evidence(meaning := Meaning(connection, snapshot, pictures.model, node), pictures.unseen())
+def gather(pictures: Pictures, meaning: Meaning, also: Sequence[int] = ()) -> Evidence:
+    """Of the items in `pictures.within`. Those of `also` are included even if nothing speaks for them."""
+    snapshot, within, modality = pictures.snapshot, pictures.within, meaning.node.modality
     if not within.any():
-        return evidence
-    if node.modality in ("any", "visual"):
-        _look(pictures, evidence)
-        evidence.clicked = remembered(pictures, meaning.text, meaning.vector)
-    if modalities := modalities_of(node.modality):
-        holders, evidence.signals["written"] = find_written(pictures, meaning, modalities)
-        evidence.chances["written"] = holders * np.float32(WRITTEN)
-    if node.modality in ("any", "text"):
-        evidence.chances |= recorded_evidence(connection, snapshot, meaning.spelled.text, within)
-    return evidence
+        return Evidence(np.empty(0, np.int64), np.empty(0, np.float32), {}, {}, None)
+    weights = _concept_weights(snapshot, meaning) if (looks := modality in ("any", "visual")) else {}
+    odds = _look(pictures, meaning, weights) if looks else pictures.unseen()
+    clicked = remembered(pictures, meaning.text, meaning.vector) if looks else None
+    holders, closeness = find_written(pictures, meaning, modalities_of(modality))
+    recorded = {}
+    if modality in ("any", "text"):
+        recorded = recorded_evidence(pictures.connection, snapshot, meaning.spelled.text, within)
+
+    spoken_for = holders | (odds > UNSEEN / 2)
+    spoken_for[list(also)] = True
+    for chance in recorded.values():
+        spoken_for |= chance > 0
+    if clicked:
+        spoken_for |= clicked.odds > UNSEEN / 2
+    if pictures.depth and not looks:  # then some of the words are all that can rank the rest
+        spoken_for |= closeness > 0
+    ids = np.flatnonzero(spoken_for & within)
+
+    signals = {name: snapshot.inverted.scores(each, ids) for name, each in weights.items()}
+    chances = {name: chance[ids] for name, chance in recorded.items()}
+    if modalities_of(modality):
+        signals["written"], chances["written"] = closeness[ids], holders[ids] * np.float32(WRITTEN)
+    if weights and meaning.kind == "description":
+        signals["adapted"] = pictures.adapted(ids, odds[ids], meaning.vector, meaning.length)
+    if looks and (nudged := meaning.learned.nudged):
+        pictures.lower(odds, meaning.vector, np.array(nudged, np.float32), meaning.length)
+    return Evidence(ids, odds[ids], signals, chances, clicked)
 
 
 def find_written(pictures: Pictures, meaning: Meaning, modalities: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
     """As `find_words`. A word in another language finds its translation too."""
-    spellings = dict.fromkeys([meaning.spelled.text, meaning.text])
-    each, closeness = zip(*(find_words(pictures.snapshot, text, modalities) for text in spellings), strict=True)
-    holders = np.any(each, axis=0) & pictures.within
+    holders, closeness = find_words(pictures.snapshot, meaning.text, modalities)
+    if meaning.spelled.text != meaning.text:
+        as_typed = find_words(pictures.snapshot, meaning.spelled.text, modalities)
+        holders, closeness = holders | as_typed[0], np.maximum(closeness, as_typed[1])
+    holders &= pictures.within
     if meaning.node.phrase:
         holders = keep_phrase(pictures.connection, holders, meaning.text, modalities)
-    return holders, np.max(closeness, axis=0).astype(np.float32)
+    return holders, closeness
 
 
-def _look(pictures: Pictures, evidence: Evidence) -> None:
-    meaning, signals = evidence.meaning, evidence.signals
+def _look(pictures: Pictures, meaning: Meaning, weights: dict[Signal, dict[str, float]]) -> np.ndarray:
     if taught := meaning.learned.taught:
-        evidence.odds = pictures.taught(meaning.direction, taught.scores)
-        return
-    signals["named"] = _prominence(pictures.snapshot, meaning.concepts.named)
-    signals["learned"] = _prominence(pictures.snapshot, meaning.concepts.learned[:MOST_LEARNED])
-    if (concept := meaning.spelled.concept) is None:
-        evidence.odds = pictures.described(meaning.vector, meaning.length, _hinted(pictures, signals["named"] + signals["learned"]))
-    else:
-        evidence.odds = pictures.tagged(concept)
-    if meaning.kind == "description":
-        signals["adapted"] = pictures.adapted(np.arange(len(evidence.odds)), np.where(pictures.within, evidence.odds, UNSEEN), meaning.vector, meaning.length)
-    if nudged := meaning.learned.nudged:
-        pictures.lower(evidence.odds, meaning.vector, np.array(nudged, np.float32), meaning.length)
+        return pictures.taught(meaning.direction, taught.scores)
+    if (concept := meaning.spelled.concept) is not None:
+        return pictures.tagged(concept)
+    together: Counter[str] = Counter()
+    for each in weights.values():
+        together.update(each)
+    hinted, _ = pictures.snapshot.inverted.best(together, HINTED, pictures.only)
+    return pictures.described(meaning.vector, meaning.length, hinted)
 
 
-def _prominence(snapshot: Snapshot, concepts: Sequence[Concept]) -> np.ndarray:
-    """The weighted sum of the concepts' BM25 scores, scaled to 0..1. A picture of little else scores highest."""
-    total, column = np.zeros(len(snapshot.visible), np.float32), MODALITIES.index("visual")
-    mean_length = snapshot.total_lengths[column] / snapshot.count
-    for concept in concepts:
-        ids, scores = snapshot.postings("visual", concept.name)
-        total[ids] += concept.weight * bm25(
-            scores, snapshot.lengths[ids, column], mean_length, len(ids), snapshot.count
-        )
-    return total / max(float(total.max()), 1e-9)
+def _concept_weights(snapshot: Snapshot, meaning: Meaning) -> dict[Signal, dict[str, float]]:
+    """Scaled so that the sum of their BM25 scores is 1 for the library's best, which is a picture of little else."""
 
+    def scaled(concepts: Sequence[Concept]) -> dict[str, float]:
+        _, best = snapshot.inverted.best(weights := {concept.name: concept.weight for concept in concepts}, 1)
+        return {name: weight / float(best[0]) for name, weight in weights.items()} if len(best) else {}
 
-def _hinted(pictures, hints):
-    from vqe.vectors import highest
-    ids = np.flatnonzero(pictures.within & (hints > 0))
-    return ids[highest(hints[ids], 32)]
+    if meaning.learned.taught:
+        return {}
+    return {"named": scaled(meaning.concepts.named), "learned": scaled(meaning.concepts.learned[:MOST_LEARNED])}

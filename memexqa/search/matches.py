@@ -6,6 +6,13 @@ from typing import Self
 import numpy as np
 
 
+def spread(ids: np.ndarray, values: np.ndarray, size: int, elsewhere: float = 0) -> np.ndarray:
+    """From an entry for each of `ids` to an array by item id."""
+    by_id = np.full(size, elsewhere, np.float32)
+    by_id[ids] = values
+    return by_id
+
+
 @dataclass(frozen=True)
 class Matches:
     """Arrays are indexed by item id."""

@@ -13,7 +13,6 @@ from memexqa.errors import BadInput
 from memexqa.indexing.derived.terms import RECORDED_MODALITIES
 from memexqa.search import plan
 from memexqa.search.matches import Matches
-from memexqa.search.meaning import Meaning
 from memexqa.search.quoting import Span
 from memexqa.search.recorded import plain_spans, recorded_spans
 from vqe.calibration import SHOWN, logit, sigmoid
@@ -67,7 +66,7 @@ def _spans(view: "View", node: plan.Filter, videos: list[int]) -> Spans:
             if node.modality != "visual":
                 found += plain_spans(view.connection, view.snapshot, node.text, view.mask(videos)).values()
             if node.modality != "text":
-                meaning = Meaning(view.connection, view.snapshot, view.model, node)
+                meaning = view.meaning(node)
                 seen = _seen(view, videos, meaning.direction, meaning.length)
                 # Where the words are said or shown, a picture counts only if it is a match of its own.
                 told = {item for spans in found for item in spans}

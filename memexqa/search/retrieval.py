@@ -8,6 +8,7 @@ import numpy as np
 from memexqa.replies.searching import Order, Result, SearchReply, Why
 from memexqa.search import plan
 from memexqa.search.alike import likeness, match_alike, seen_in
+from memexqa.search.arrays import greatest_first
 from memexqa.search.clicks import remembered
 from memexqa.search.executor import View
 from memexqa.search.fusion import fitted
@@ -37,17 +38,20 @@ def search(view: View, request: Request) -> SearchReply:
     wanted = read_search(request.query, view.names, view.today) if request.query else plan.EVERYTHING
     examples, depth = request.examples, 0 if request.cutoff else max(request.page.stop, POOL)
     matches = match_alike(view, wanted, examples, depth) if examples else view.run(wanted, depth)
-    ids = view.best_first(matches, matches.probability >= SHOWN if request.cutoff else matches.passes)
+    chosen = matches.probability >= SHOWN if request.cutoff else matches.passes
     meanings = {
-        leaf: Meaning(view.connection, view.snapshot, view.model, leaf)
+        leaf: view.meaning(leaf)
         for leaf in plan.leaves(wanted)
         if isinstance(leaf, plan.Content) and leaf.modality not in ("speech", "sound", "print")
     }
     reranking = None
     if request.order == "date":
-        ids = ids[np.argsort(-view.snapshot.taken[ids], kind="stable")]
-    elif request.page.start < min(request.page.stop, POOL):
-        ids, reranking = _reranked(view, [meanings[part] for part in seen_in(wanted)], request, matches, ids)
+        ids = np.flatnonzero(chosen)
+        ids = ids[greatest_first([view.snapshot.taken[ids], matches.rank[ids]], request.page.stop)]
+    else:
+        ids = view.best_first(matches, chosen, max(request.page.stop, POOL))
+        if request.page.start < min(request.page.stop, POOL):
+            ids, reranking = _reranked(view, [meanings[part] for part in seen_in(wanted)], request, matches, ids)
     page, whole = ids[request.page], plan.all_of([wanted, likeness(examples)]) if examples else wanted
     reasons = _reasons(view, whole, page, reranking) if request.why else [None] * len(page)
     found = zip(
@@ -60,7 +64,7 @@ def search(view: View, request: Request) -> SearchReply:
         why = Why([in_words(part) for part in plan.conjuncts(whole)], concepts, reranking is not None)
     return SearchReply(
         request.query,
-        total=len(ids),
+        total=int(np.count_nonzero(chosen)),
         took_ms=0,
         results=[Result(**vars(item), score=round(score, 4), moment=at, why=gave) for item, score, at, gave in found],
         corrected={typed: read for each in meanings.values() for typed, read in each.spelled.corrected.items()},

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from sqlalchemy import Connection
@@ -36,8 +36,13 @@ class Pictures:
     def unseen(self) -> np.ndarray:
         return np.full(len(self.within), UNSEEN, np.float32)
 
-    def nearest(self, vector: np.ndarray, within: np.ndarray) -> Nearest:
-        return self.snapshot.gallery.nearest(vector, None if self._is_everything(within) else within)
+    @cached_property
+    def only(self) -> np.ndarray | None:
+        """`within`, or None if that leaves nothing out."""
+        return None if np.array_equal(self.within, self.snapshot.visible) else self.within
+
+    def nearest(self, vector: np.ndarray) -> Nearest:
+        return self.snapshot.gallery.nearest(vector, self.only)
 
     def tagged(self, concept: int) -> np.ndarray:
         """The scores of a concept of the bank."""
@@ -46,7 +51,7 @@ class Pictures:
         if self.depth and (missing := self.depth - int(self.within[ids].sum())) > 0:
             untagged = self.within.copy()
             untagged[ids] = False
-            rest, _ = self.nearest(bank.detectors[concept], untagged).first(max(missing, SHORTLIST))
+            rest, _ = snapshot.gallery.nearest(bank.detectors[concept], untagged).first(max(missing, SHORTLIST))
             self._score(odds, rest, bank.detectors[concept], bank.scores)
         odds[ids] = tagged = logit(scores)
         imitated = []
@@ -68,8 +73,7 @@ class Pictures:
         anywhere = self.snapshot.gallery.nearest(vector)
         ids, stand_for = self._survey(odds, anywhere, vector, scale)
         shift = library_shift(odds[ids], self.snapshot.count, words, stand_for)
-        nearest = anywhere if self._is_everything(self.within) else self.nearest(vector, self.within)
-        self._go_down(odds, nearest, vector, scale, shift)
+        self._go_down(odds, anywhere if self.only is None else self.nearest(vector), vector, scale, shift)
         self._score(odds, hinted, vector, scale)
         odds += shift
         return odds
@@ -91,7 +95,7 @@ class Pictures:
         return gains
 
     def taught(self, vector: np.ndarray, scale: Scale) -> np.ndarray:
-        self._go_down(odds := self.unseen(), self.nearest(vector, self.within), vector, scale, shift=0)
+        self._go_down(odds := self.unseen(), self.nearest(vector), vector, scale, shift=0)
         return odds
 
     def lower(self, odds: np.ndarray, vector: np.ndarray, nudged: np.ndarray, words: int) -> None:
@@ -99,9 +103,6 @@ class Pictures:
         ids = np.flatnonzero(self.within & (odds >= logit(np.array(SHOWN / 2))))
         before, after = self._scores(ids, partial(self.model.bank().scores, words=words), vector, nudged)
         odds[ids] += np.minimum(after - before, 0)
-
-    def _is_everything(self, mask: np.ndarray) -> bool:
-        return mask is self.snapshot.visible or np.array_equal(mask, self.snapshot.visible)
 
     def _survey(
         self, odds: np.ndarray, nearest: Nearest, vector: np.ndarray, scale: Scale

@@ -69,7 +69,7 @@ def _is_english(word: str, vocabulary: Vocabulary) -> bool:
 
 
 def _holds(snapshot: Snapshot, word: str) -> bool:
-    return any(len(snapshot.postings(modality, stem(word))[0]) for modality in MODALITIES)
+    return any(snapshot.inverted.holders(modality, stem(word)) for modality in MODALITIES)
 
 
 def _meant(model: Model, word: str) -> str | None:

@@ -16,9 +16,9 @@ from memexqa.errors import BadInput, Unavailable
 from memexqa.replies import Lesson
 from memexqa.search import plan
 from memexqa.search.executor import View
+from memexqa.search.features import draw
 from memexqa.search.language import read_search
 from memexqa.search.learned import Learned
-from memexqa.search.meaning import Meaning
 from memexqa.search.wording import is_function_word
 from vqe.calibration import SHOWN
 from vqe.vectors import unpack
@@ -49,7 +49,7 @@ def reject(store: Store, view: View, text: str, item_id: str) -> Lesson:
     subjects = [leaf.text for leaf in plan.leaves(found) if isinstance(leaf, plan.Content)]
     if len(subjects) != 1:
         raise BadInput(f"Name one thing that the photo does not show, such as 'dog'; {text!r} names {len(subjects)}.")
-    name, item = _meaning(view, subjects[0]).text, find_listing(view.connection, item_id).item_id
+    name, item = view.meaning(plan.Content(subjects[0])).text, find_listing(view.connection, item_id).item_id
     concept = lessons.concept_key(name, view.model.bank().vocabulary)
     rejected = sorted({item, *lessons.rejected_items(view.connection, concept)})
     detector = _learn(view, name, lessons.read_examples(view.connection, concept), rejected)
@@ -70,10 +70,6 @@ def relearn_outdated(store: Store, view: View) -> bool:
     return bool(outdated)
 
 
-def _meaning(view: View, text: str) -> Meaning:
-    return Meaning(view.connection, view.snapshot, view.model, plan.Content(text))
-
-
 def _version(view: View) -> str:
     return f"{view.model.id} {view.model.bank().id} {min(view.snapshot.count, NEARBY + OTHERS).bit_length()}"
 
@@ -85,8 +81,8 @@ def _learn(view: View, name: str, examples: Sequence[Example], rejected: list[in
 
 def _from_rejections(view: View, name: str, rejected: list[int]) -> Learned:
     matches = view.run(plan.Content(name, "visual"))
-    accepted = np.setdiff1d(view.best_first(matches, matches.probability >= SHOWN)[:ACCEPTED], rejected)
-    nudged = teaching.correct(_meaning(view, name).vector, _parts(view, accepted), _parts(view, rejected))
+    accepted = np.setdiff1d(view.best_first(matches, matches.probability >= SHOWN, ACCEPTED), rejected)
+    nudged = teaching.correct(view.meaning(plan.Content(name)).vector, _parts(view, accepted), _parts(view, rejected))
     return Learned(nudged=nudged.tolist())
 
 
@@ -101,7 +97,7 @@ def learn_look(view: View, shown: np.ndarray, rejected: Sequence[int] = ()) -> t
     unlabelled[list(rejected)] = False
     nearby, _ = view.snapshot.gallery.nearest(shown[:, 0].mean(axis=0), unlabelled).first(NEARBY)
     unlabelled[nearby] = False
-    others = np.random.default_rng(0).permutation(np.flatnonzero(unlabelled))[:OTHERS]
+    others = draw(unlabelled, OTHERS)
     sample = (_parts(view, ids) for ids in (rejected, nearby, others))
     return teaching.learn(view.model.bank(), shown, *sample)
 

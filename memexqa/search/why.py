@@ -44,7 +44,7 @@ def explain(view: View, wanted: plan.Filter, ids: np.ndarray, more: dict[str, np
     given = {name: scores[ids] for name, scores in more.items()}
     for node in asked_for(wanted):
         for name, scores in _modalities(view, node, ids):
-            given[name] = np.maximum(given.get(name, 0), scores[ids])
+            given[name] = np.maximum(given.get(name, 0), scores)
     return [
         {name: round(float(scores[at]), 2) for name, scores in given.items() if scores[at] >= FAINTEST}
         for at in range(len(ids))
@@ -53,15 +53,19 @@ def explain(view: View, wanted: plan.Filter, ids: np.ndarray, more: dict[str, np
 
 def _modalities(view: View, node: plan.Content, ids: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
     if node.modality in ("speech", "sound", "print"):
-        yield node.modality, view.run(node).probability
+        yield node.modality, view.run(node).probability[ids]
         return
-    pictures = Pictures(view.connection, view.snapshot, view.model, view.mask(ids), len(ids))
-    evidence = gather(pictures, node)
-    yield "picture", sigmoid(evidence.odds)
-    yield from (("concepts", evidence.signals[name]) for name in ("named", "learned") if name in evidence.signals)
-    yield from ((name, chance) for name, chance in evidence.chances.items() if name != "written")
+    pictures, meaning = (
+        Pictures(view.connection, view.snapshot, view.model, view.mask(ids), len(ids)),
+        view.meaning(node),
+    )
+    evidence = gather(pictures, meaning, also=ids.tolist())
+    at = np.searchsorted(evidence.ids, ids)
+    yield "picture", sigmoid(evidence.odds[at])
+    yield from (("concepts", evidence.signals[name][at]) for name in ("named", "learned") if name in evidence.signals)
+    yield from ((name, chance[at]) for name, chance in evidence.chances.items() if name != "written")
     if evidence.clicked:
-        yield "clicks", sigmoid(evidence.clicked.odds)
+        yield "clicks", sigmoid(evidence.clicked.odds[ids])
     for modality in modalities_of(node.modality):
-        holders, closeness = find_written(pictures, evidence.meaning, (modality,))
-        yield modality, WRITTEN * np.where(holders, 1, closeness)
+        holders, closeness = find_written(pictures, meaning, (modality,))
+        yield modality, WRITTEN * np.where(holders[ids], 1, closeness[ids])

@@ -14,17 +14,26 @@ from vqe.words import stemmed, stems
 def find_words(snapshot: Snapshot, text: str, modalities: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
     """By item id: whether it holds all the words, and its LM-JM score scaled to 0..1."""
     terms, size = set(stems(text)), len(snapshot.visible)
-    held, score = np.zeros(size, np.int16), np.zeros(size, np.float32)
+    held, score, touched = np.zeros(size, np.int16), np.zeros(size, np.float32), [np.empty(0, np.int64)]
     columns = [MODALITIES.index(modality) for modality in modalities]
     for term in terms:
-        found, frequencies = map(np.concatenate, zip(*(snapshot.postings(m, term) for m in modalities), strict=True))
-        if len(found):
-            ids, at = np.unique(found, return_inverse=True)
+        postings = [snapshot.postings(modality, term) for modality in modalities]
+        if postings := [(ids, frequencies) for ids, frequencies in postings if len(ids)]:
+            ids, frequencies = postings[0] if len(postings) == 1 else _summed(postings)
             share = float(frequencies.sum() / snapshot.total_lengths[columns].sum())
-            length = snapshot.lengths[ids][:, columns].sum(axis=1)
-            score[ids] += lm_jm(np.bincount(at, frequencies), length, share) - np.log(SMOOTHING * share)
+            length = snapshot.lengths.take(ids, axis=0)[:, columns].sum(axis=1)
+            score[ids] += lm_jm(frequencies, length, share) - np.log(SMOOTHING * share)
             held[ids] += 1
-    return held >= max(len(terms), 1), score / max(float(score.max()), 1e-9) * (held / max(len(terms), 1))
+            touched.append(ids)
+    if len(ids := np.concatenate(touched)):
+        score[ids] = (found := score[ids]) / max(found.max(), 1e-9) * held[ids] / len(terms)
+    return held >= max(len(terms), 1), score
+
+
+def _summed(postings: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    found, frequencies = map(np.concatenate, zip(*postings, strict=True))
+    ids, at = np.unique(found, return_inverse=True)
+    return ids, np.bincount(at, frequencies)
 
 
 def keep_phrase(connection: Connection, holders: np.ndarray, text: str, modalities: tuple[str, ...]) -> np.ndarray:

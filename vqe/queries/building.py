@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-from vqe.queries.lexicon import DATA, WORD_VECTORS, WORDNET, unit
+from vqe.queries.lexicon import DATA, WORD_VECTORS, WORDNET
 from vqe.queries.wordnet import WordNet
 from vqe.queries.written import read_written
 from vqe.sentences import sentence_encoder
 from vqe.siglip.checkpoint import checkpoint
+from vqe.vectors import unit
 from vqe.vocabulary import Vocabulary, read_vocabulary
 from vqe.words import stem, words
 

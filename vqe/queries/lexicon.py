@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from vqe.vectors import unit
+
 DATA = Path(__file__).parent / "data"
 WORD_VECTORS, WORDNET = DATA / "word-vectors.npz", DATA / "wordnet.npz"
 
@@ -60,10 +62,6 @@ def word_vectors() -> WordVectors:
 def wordnet_table() -> WordNetTable:
     with np.load(WORDNET) as stored:
         return WordNetTable(**stored)
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
 def _rows(table: np.ndarray, stems: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

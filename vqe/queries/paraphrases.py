@@ -3,7 +3,7 @@
 import numpy as np
 
 from vqe.bank import Bank
-from vqe.queries.lexicon import unit
+from vqe.vectors import unit
 
 COMMON_AXES, ITERATIONS = 2, 12
 LEAST_COSINE = 0.44  # "cottage" has 0.50 with "cabin", and "house" 0.36

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import faiss
 import numpy as np
 
 from vqe.vectors import unpack_wholes
+
+if TYPE_CHECKING:  # a small library, and browsing, do without its start-up
+    import faiss
 
 CODES, AXES, CENTRE = "sketch.faiss", "sketch-axes.npy", "sketch-centre.npy"
 SAMPLE, BATCH = 4096, 4096  # pictures
@@ -20,11 +22,13 @@ class Sketch:
 
     centre: np.ndarray
     axes: np.ndarray  # [axes, width]
-    codes: faiss.Index
+    codes: "faiss.Index"
 
     @classmethod
     def learn(cls, wholes: np.ndarray) -> Self:
         """`wholes` are packed, one to a row."""
+        import faiss
+
         sample = unpack_wholes(wholes[:: max(len(wholes) // SAMPLE, 1)])
         centre, count = sample.mean(axis=0), sample.shape[1] // 4
         sample -= centre
@@ -42,6 +46,8 @@ class Sketch:
 
     def nearest(self, vector: np.ndarray, count: int, allowed: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
         """Rows of the mask `allowed`, which has at least `count`, and their rough cosines, the highest first."""
+        import faiss
+
         only = None
         if allowed is not None:
             bits = np.packbits(allowed, bitorder="little")  # named, since FAISS only borrows them
@@ -51,6 +57,8 @@ class Sketch:
         return rows[0][found], cosines[0][found] + self.centre @ vector
 
     def save(self, folder: Path) -> None:
+        import faiss
+
         np.save(folder / CENTRE, self.centre)
         np.save(folder / AXES, self.axes)
         with open(folder / CODES, "wb") as file:  # through Python, since FAISS reports a full disk like any other fault
@@ -58,5 +66,7 @@ class Sketch:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        import faiss
+
         axes = np.asarray(np.load(folder / AXES, mmap_mode="r"))
         return cls(np.load(folder / CENTRE), axes, faiss.read_index(str(folder / CODES), faiss.IO_FLAG_MMAP_IFC))

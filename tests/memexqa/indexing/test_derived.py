@@ -25,7 +25,7 @@ def scramble(path):
     path.write_bytes(random.Random(0).randbytes(path.stat().st_size))
 
 
-@pytest.mark.parametrize("name", ["wholes.bin", "rows.npy", "checks.json"])
+@pytest.mark.parametrize("name", ["wholes.bin", "postings.bin", "checks.json"])
 @pytest.mark.parametrize("harm", [os.unlink, lambda path: os.truncate(path, 9), scramble])
 def test_a_damaged_index_is_rebuilt_by_itself(library, photos, name, harm):
     fill(library, photos)
