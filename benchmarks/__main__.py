@@ -48,8 +48,12 @@ def _parser() -> argparse.ArgumentParser:
     benchmark("formats", "indexing.formats", "HEIC and RAW beside JPEG", files=48)
     benchmark("rescan", "indexing.rescan", "unchanged files, beside a bare walk", False, files=100_000, distinct=2000)
     benchmark("memory", "indexing.memory", "peak memory as the folder grows", False, files=[1000, 10_000])
-    search = benchmark(
-        "search", "search.latency", "searching, asking and teaching", items=[1000, 100_000], photos=300, queries=24
+    benchmark("cluster", "cluster", "Dask workers, and the coordinator's ceiling", photos=200, items=20_000)
+    sizes = [1000, 100_000, 1_000_000]
+    timings = benchmark("timings", "search.timings", "each feature and interface", items=sizes, photos=1000, queries=12)
+    library = benchmark("library", "search.library", "a million items", items=1_000_000, photos=1000, queries=24)
+    databases = benchmark(
+        "databases", "databases", "PostgreSQL beside SQLite", items=10_000, photos=300, queries=12, added=50
     )
     self_paced = benchmark("self-paced", "self_paced", "self-paced learning against batch training")
     self_paced.add_argument("--plot", type=_absolute, metavar="FILE", help="draw the synthetic curve here")
@@ -57,7 +61,9 @@ def _parser() -> argparse.ArgumentParser:
     concepts.add_argument("--plot", type=_absolute, metavar="FILE", help="draw the reliability plot here")
     benchmark("query-embedding", "query_embedding", "from words to concepts, learned and not")
     benchmark("retrieval", "retrieval", "fusion, reranking and search by example")
+    benchmark("postings", "postings", "the inverted index, beside brute force", False, items=100_000_000, queries=99)
     benchmark("audio", "audio", "speech and sounds")
+    benchmark("gpu", "gpu", "each model on the GPU, beside plain transformers")
     benchmark("faces", "faces", "finding and grouping faces")
     benchmark("questions", "questions", "understanding wordings that it never saw")
     benchmark("reading", "reading.speed", "the readers' speed and memory")
@@ -68,7 +74,7 @@ def _parser() -> argparse.ArgumentParser:
         "load", "load", "many clients, while indexing runs", items=100_000, photos=300, clients=20, seconds=60
     )
     paint = benchmark("first-paint", "first_paint", "the timeline in Chromium", items=100_000, photos=300, rounds=5)
-    for large in (search, load, paint):
+    for large in (timings, library, databases, load, paint):
         large.add_argument(
             "--work", type=_absolute, metavar="DIR", help="keep the built libraries here, and reuse them"
         )

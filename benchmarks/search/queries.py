@@ -2,11 +2,18 @@
 
 import random
 from itertools import product
+from pathlib import Path
 
+from benchmarks.search import synthetic
+from benchmarks.search.fronts import Call
 from benchmarks.search.life import GIVEN_NAMES, TRIPS
+from memexqa import Library
+from vqe.models import default_model
 from vqe.vocabulary import Vocabulary
 
 QUESTIONS = "ask"
+SEARCHES = ("concept", "other_word", "description", "mixed")
+EXAMPLES, REPEATS = 3, 4
 EVERYDAY = (
     "dog, snow, beach, bicycle, grass, child, ball, mountain, tree, lake, hat, car, skateboard, horse, boat, guitar, "
     "flower, bench, tent, bird, street, forest, swimming pool, umbrella, playground, fence, sunglasses, bridge"
@@ -26,6 +33,22 @@ ASKED = (
     "How long was my latest stay in {city}?",
     "Has {person} ever been to {city}?",
 )
+
+
+def calls_of_each_kind(data: Path, path: Path, photos: int, count: int) -> dict[str, list[Call]]:
+    """One more than `count` of each search and question, as the first warms up. `path` is a synthetic library."""
+    captions = [written[0] for written in synthetic.real_photos(data, photos).values()]
+    texts = of_each_kind(default_model().bank().vocabulary, captions, count + 1)
+    with Library(path) as library:  # a common subject gives the most to learn from
+        dogs = library.search(f"dog folder:{synthetic.REAL_FOLDER}", limit=EXAMPLES, cutoff=False).results
+    items, files = tuple(dog.id for dog in dogs), tuple(dog.path for dog in dogs)
+    return {
+        **{kind: [Call("search", text) for text in texts[kind]] for kind in SEARCHES},
+        "like": [Call("search", f"near a {text}", items) for text in texts["concept"]],
+        QUESTIONS: [Call("ask", text) for text in texts[QUESTIONS]],
+        "teach": [Call("teach", "", items, files)] * REPEATS,
+        **{feature: [Call(feature)] * REPEATS for feature in ("status", "timeline")},
+    }
 
 
 def of_each_kind(vocabulary: Vocabulary, captions: list[str], count: int) -> dict[str, list[str]]:
