@@ -3,7 +3,7 @@
 That is 6.9 KB for SigLIP2's 17 vectors. Each row starts with its scale, as a little-endian 16-bit float.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -43,33 +43,34 @@ def packed_sizes(width: int) -> tuple[int, int]:
 
 def unpack_wholes(stored: Packed) -> np.ndarray:
     """[pictures, width]"""
-    scales, codes = _rows(stored, 1)
-    return codes[:, 0].view(np.int8) * scales
+    scales, rows = _rows(stored, 1)
+    return rows[:, 0, 2:].view(np.int8) * scales
 
 
 def unpack(wholes: Packed, regions: Packed) -> np.ndarray:
     """[pictures, parts, width]"""
     whole = unpack_wholes(wholes)[:, None]
-    steps, codes = _rows(regions, PARTS - 1)
-    levels = np.concatenate([codes & 15, codes >> 4], axis=-1) - np.float32(7.5)
+    steps, rows = _rows(regions, PARTS - 1)
+    levels = np.concatenate([rows[..., 2:] & 15, rows[..., 2:] >> 4], axis=-1) - np.float32(7.5)
     return np.concatenate([whole, whole + levels * steps[..., None]], axis=1)
 
 
 def whole_cosines(wholes: Packed, direction: np.ndarray) -> np.ndarray:
     """`unpack_wholes(wholes) @ direction`, in a fraction of the time."""
-    scales, codes = _rows(wholes, 1)
-    return scales[:, 0] * _products(codes[:, 0].view(np.int8), direction)
+    scales, rows = _rows(wholes, 1)
+    weights = _past_the_scale(direction)
+    return scales[:, 0] * np.concatenate([_floats(some.view(np.int8)) @ weights for some in _cached(rows)])
 
 
 def project(wholes: Packed, regions: Packed, direction: np.ndarray) -> np.ndarray:
     """`unpack(wholes, regions) @ direction`, in a fraction of the time."""
     whole = whole_cosines(wholes, direction)[:, None]
-    steps, codes = _rows(regions, PARTS - 1)
+    steps, rows = _rows(regions, PARTS - 1)
     low, high = np.split(direction, 2)
     # A byte is its low level plus 16 times its high one.
-    codes = codes.reshape(-1, len(low))
-    levels = (_products(codes, low) + _products(codes >> 4, high - 16 * low)).reshape(steps.shape)
-    return np.hstack([whole, whole + (levels - 7.5 * direction.sum()) * steps])
+    low, high = _past_the_scale(low), _past_the_scale(high - 16 * low)
+    levels = np.concatenate([_floats(some) @ low + _floats(some >> 4) @ high for some in _cached(rows)])
+    return np.hstack([whole, whole + (levels.reshape(steps.shape) - 7.5 * direction.sum()) * steps])
 
 
 def highest(values: np.ndarray, count: int) -> np.ndarray:
@@ -77,15 +78,24 @@ def highest(values: np.ndarray, count: int) -> np.ndarray:
     return np.argpartition(-values, count - 1)[:count] if count < len(values) else np.arange(len(values))
 
 
-def _products(codes: np.ndarray, direction: np.ndarray) -> np.ndarray:
-    """BLAS needs floats, so as many rows at a time are converted as stay in the processor's cache."""
-    products, direction = np.empty(len(codes), np.float32), direction.astype(np.float32)
-    for start in range(0, len(codes), step := CACHED_VALUES // len(direction)):
-        np.matmul(codes[start : start + step].astype(np.float32), direction, out=products[start : start + step])
-    return products
-
-
 def _rows(stored: Packed, parts: int) -> tuple[np.ndarray, np.ndarray]:
+    """The scales [pictures, parts], and the rows that begin with them."""
     joined = stored if isinstance(stored, np.ndarray) else np.frombuffer(b"".join(stored), np.uint8)
     rows = joined.reshape(len(stored), parts, -1)
-    return rows[..., :2].copy().view("<f2")[..., 0].astype(np.float32), rows[..., 2:]
+    return _floats(rows[..., :2].view("<f2")[..., 0]), rows
+
+
+def _past_the_scale(weights: np.ndarray) -> np.ndarray:
+    """Giving a row's first two bytes no weight is quicker than cutting them off."""
+    return np.concatenate([(0, 0), weights], dtype=np.float32)
+
+
+def _cached(rows: np.ndarray) -> Iterator[np.ndarray]:
+    """BLAS needs floats, so the rows come in runs that stay in the processor's cache once converted."""
+    rows = rows.reshape(-1, rows.shape[-1])
+    step = CACHED_VALUES // rows.shape[1]
+    return (rows[start : start + step] for start in range(0, len(rows), step))
+
+
+def _floats(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.float32)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @click.option("--like-item", multiple=True, metavar="ID", help="Find what looks like this item. May be repeated.")
 @click.option("--by-date", is_flag=True, help="Print the newest matches first.")
 @click.option("--rerank/--no-rerank", default=None, help="Reorder the best results by what they share, or do not.")
+@click.option("--thorough", is_flag=True, help="Find every match, even past a thousand in a large library.")
 @click.option("--why", is_flag=True, help="Say how the query was read, and what found each item.")
 @json_option
 @library_option
@@ -31,6 +32,7 @@ def search(
     like_item: tuple[str, ...],
     by_date: bool,
     rerank: bool | None,
+    thorough: bool,
     why: bool,
     as_json: bool,
 ) -> None:
@@ -49,6 +51,7 @@ def search(
         like=like,
         like_items=like_item,
         rerank=rerank,
+        thorough=thorough,
         why=why,
         record=query != ("-",),  # a script's queries are not the owner's
     )
@@ -66,7 +69,8 @@ def _show(reply: "SearchReply") -> None:
         say(f"{result.score:.2f}  {item_line(result)}{moment}")
         if result.why:
             say(f"      {_weighted(result.why)}")
-    say(f"{len(reply.results)} of {reply.total:,} shown." if reply.total else "Nothing found.", err=True)
+    total = f"{'at least ' * reply.more}{reply.total:,}"
+    say(f"{len(reply.results)} of {total} shown." if reply.total else "Nothing found.", err=True)
 
 
 def _weighted(weights: dict[str, float]) -> str:

@@ -28,6 +28,7 @@ class Searching:
         like: Sequence[StrPath] = (),
         like_items: Sequence[str] = (),
         rerank: bool | None = None,
+        thorough: bool = False,
         why: bool = False,
         record: bool = True,
     ) -> SearchReply:
@@ -35,6 +36,7 @@ class Searching:
 
         `like` are photos or videos from anywhere, and `like_items` the ids of items, which results should resemble.
         `rerank` overrules whether the best results are reordered by what they share.
+        In a large library a search may stop past a thousand matches and report `more`, unless it is `thorough`.
         `why` adds the reasons. With `record`, a search by words alone goes into the search log, at its first page.
         """
         from memexqa.search.retrieval import Request, search
@@ -47,11 +49,12 @@ class Searching:
             raise BadInput(f"The order is relevance or date, not {order!r}.")
         with self._core.view() as view:
             examples = read_frames(view.connection, view.model, view.originals, like, like_items) if by_example else []
-            reply = search(view, Request(text, examples, slice(offset, offset + limit), cutoff, order, why, rerank))
+            page = slice(offset, offset + limit)
+            reply = search(view, Request(text, examples, page, cutoff, order, why, rerank, thorough or not limit))
         if record and not (offset or by_example):
             self.search_log.record(text, reply.total)
         return replace(reply, query=query, took_ms=since(started))
 
     def warm_up(self) -> None:
         """Loads what searching needs, so that the first question is as quick as the rest."""
-        self.search("a first warm search of this library", limit=0, record=False)
+        self.search("a first warm search of this library", limit=1, record=False)

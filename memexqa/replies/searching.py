@@ -32,3 +32,4 @@ class SearchReply:
     results: list[Result]
     corrected: dict[str, str]  # each typo, and the word that it was read as
     why: Why | None
+    more: bool = False  # whether the search stopped at `total`, with matches left that a later page would find

@@ -79,7 +79,7 @@ def match_alike(view: View, wanted: plan.Filter, examples: Sequence[np.ndarray],
     alike = view.run(plan.all_of([*conditions, likeness(examples)]), depth)
     probability = alike.probability
     if words:
-        described = view.run(plan.all_of([*conditions, *said]), depth).probability
+        described = view.run(plan.all_of([*conditions, *said]), depth, within=probability > 0).probability
         odds = (np.where(each > 0, np.minimum(logit(each), SUREST), UNSEEN) for each in (probability, described))
         probability = sigmoid(np.add(*odds) / 2).astype(np.float32)
     if not rest.passes.any():

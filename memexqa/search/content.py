@@ -40,6 +40,7 @@ class Evidence:
     signals: dict[Signal, np.ndarray]
     chances: dict[str, np.ndarray]  # probabilities from other sources, by their names
     clicked: Remembered | None  # what the owner opened after searching for the same
+    settled: dict[int, float]  # the log-odds of items, by id, that the owner gave as examples or rejected
 
     def combined(self) -> np.ndarray:
         """Any one source is enough: the chances that each is wrong are multiplied."""
@@ -47,7 +48,10 @@ class Evidence:
         for chance in self.chances.values():
             some = np.flatnonzero(chance)
             odds[some] = np.maximum(odds[some], logit(1 - (1 - chance[some]) * sigmoid(-odds[some])))
-        return np.maximum(odds, self.clicked.odds[self.ids]) if self.clicked else odds
+        if self.clicked:
+            odds = np.maximum(odds, self.clicked.odds[self.ids])
+        odds[np.searchsorted(self.ids, list(self.settled))] = list(self.settled.values())
+        return odds
 
 
 def match_like(pictures: Pictures, node: Like) -> Matches:
@@ -57,16 +61,8 @@ def match_like(pictures: Pictures, node: Like) -> Matches:
     return Matches(within, spread(ids, sigmoid(odds), len(within)), spread(ids, odds, len(within), UNSEEN))
 
 
-def match_content(pictures: Pictures, meaning: Meaning) -> Matches:
-    node, within, shown, rejected = meaning.node, pictures.within, [], []
-    if node.modality in ("any", "visual") and (lesson := meaning.lesson):
-        shown = list(lessons.example_items(pictures.connection, lesson.concept))
-        rejected = list(lessons.rejected_items(pictures.connection, lesson.concept))
-    evidence = gather(pictures, meaning, also=shown)
-    ids, odds = evidence.ids, evidence.combined()
-    for given, certainty in ((shown, CERTAIN), (rejected, UNSEEN)):
-        if given:
-            odds[np.isin(ids, given)] = certainty
+def match_content(meaning: Meaning, evidence: Evidence, within: np.ndarray) -> Matches:
+    node, ids, odds = meaning.node, evidence.ids, evidence.combined()
     likelihood, rank = sigmoid(odds), fuse(odds, evidence.signals, fitted().weights[meaning.kind])
     if evidence.clicked:
         rank = rank + evidence.clicked.bonus[ids]
@@ -87,21 +83,22 @@ def _quoted_first(rank: np.ndarray, evidence: Evidence, sure: np.ndarray) -> np.
     return np.where(quoted, np.maximum(rank, rank[~quoted].max(initial=0) + QUOTED_LEAD + logit(chance)), rank)
 
 
-def gather(pictures: Pictures, meaning: Meaning, also: Sequence[int] = ()) -> Evidence:
-    """Of the items in `pictures.within`. Those of `also` are included even if nothing speaks for them."""
+def gather(pictures: Pictures, meaning: Meaning) -> Evidence:
+    """Of the items in `pictures.within`."""
     snapshot, within, modality = pictures.snapshot, pictures.within, meaning.node.modality
     if not within.any():
-        return Evidence(np.empty(0, np.int64), np.empty(0, np.float32), {}, {}, None)
-    weights = _concept_weights(snapshot, meaning) if (looks := modality in ("any", "visual")) else {}
+        return Evidence(np.empty(0, np.int64), np.empty(0, np.float32), {}, {}, None, {})
+    weights = _concept_weights(meaning) if (looks := modality in ("any", "visual")) else {}
     odds = _look(pictures, meaning, weights) if looks else pictures.unseen()
     clicked = remembered(pictures, meaning.text, meaning.vector) if looks else None
-    holders, closeness = find_written(pictures, meaning, modalities_of(modality))
+    settled = _settled(pictures, meaning) if looks else {}
+    holders, closeness = find_written(meaning, modalities_of(modality), within)
     recorded = {}
     if modality in ("any", "text"):
         recorded = recorded_evidence(pictures.connection, snapshot, meaning.spelled.text, within)
 
     spoken_for = holders | (odds > UNSEEN / 2)
-    spoken_for[list(also)] = True
+    spoken_for[list(settled)] = True
     for chance in recorded.values():
         spoken_for |= chance > 0
     if clicked:
@@ -110,7 +107,7 @@ def gather(pictures: Pictures, meaning: Meaning, also: Sequence[int] = ()) -> Ev
         spoken_for |= closeness > 0
     ids = np.flatnonzero(spoken_for & within)
 
-    signals = {name: snapshot.inverted.scores(each, ids) for name, each in weights.items()}
+    signals = {name: _prominence(snapshot, each, ids) for name, each in weights.items()}
     chances = {name: chance[ids] for name, chance in recorded.items()}
     if modalities_of(modality):
         signals["written"], chances["written"] = closeness[ids], holders[ids] * np.float32(WRITTEN)
@@ -118,18 +115,18 @@ def gather(pictures: Pictures, meaning: Meaning, also: Sequence[int] = ()) -> Ev
         signals["adapted"] = pictures.adapted(ids, odds[ids], meaning.vector, meaning.length)
     if looks and (nudged := meaning.learned.nudged):
         pictures.lower(odds, meaning.vector, np.array(nudged, np.float32), meaning.length)
-    return Evidence(ids, odds[ids], signals, chances, clicked)
+    return Evidence(ids, odds[ids], signals, chances, clicked, settled)
 
 
-def find_written(pictures: Pictures, meaning: Meaning, modalities: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+def find_written(meaning: Meaning, modalities: tuple[str, ...], within: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """As `find_words`. A word in another language finds its translation too."""
-    holders, closeness = find_words(pictures.snapshot, meaning.text, modalities)
+    holders, closeness = find_words(meaning.snapshot, meaning.text, modalities)
     if meaning.spelled.text != meaning.text:
-        as_typed = find_words(pictures.snapshot, meaning.spelled.text, modalities)
+        as_typed = find_words(meaning.snapshot, meaning.spelled.text, modalities)
         holders, closeness = holders | as_typed[0], np.maximum(closeness, as_typed[1])
-    holders &= pictures.within
+    holders &= within
     if meaning.node.phrase:
-        holders = keep_phrase(pictures.connection, holders, meaning.text, modalities)
+        holders = keep_phrase(meaning.connection, holders, meaning.text, modalities)
     return holders, closeness
 
 
@@ -145,13 +142,25 @@ def _look(pictures: Pictures, meaning: Meaning, weights: dict[Signal, dict[str, 
     return pictures.described(meaning.vector, meaning.length, hinted)
 
 
-def _concept_weights(snapshot: Snapshot, meaning: Meaning) -> dict[Signal, dict[str, float]]:
-    """Scaled so that the sum of their BM25 scores is 1 for the library's best, which is a picture of little else."""
+def _settled(pictures: Pictures, meaning: Meaning) -> dict[int, float]:
+    if not (lesson := meaning.lesson):
+        return {}
+    settled = dict.fromkeys(lessons.example_items(pictures.connection, lesson.concept), CERTAIN)
+    settled |= dict.fromkeys(lessons.rejected_items(pictures.connection, lesson.concept), UNSEEN)
+    return {item: odds for item, odds in settled.items() if pictures.within[item]}
 
-    def scaled(concepts: Sequence[Concept]) -> dict[str, float]:
-        _, best = snapshot.inverted.best(weights := {concept.name: concept.weight for concept in concepts}, 1)
-        return {name: weight / float(best[0]) for name, weight in weights.items()} if len(best) else {}
+
+def _concept_weights(meaning: Meaning) -> dict[Signal, dict[str, float]]:
+    def shares(concepts: Sequence[Concept]) -> dict[str, float]:
+        total = sum(concept.weight for concept in concepts)
+        return {concept.name: concept.weight / total for concept in concepts}
 
     if meaning.learned.taught:
         return {}
-    return {"named": scaled(meaning.concepts.named), "learned": scaled(meaning.concepts.learned[:MOST_LEARNED])}
+    return {"named": shares(meaning.concepts.named), "learned": shares(meaning.concepts.learned[:MOST_LEARNED])}
+
+
+def _prominence(snapshot: Snapshot, weights: dict[str, float], ids: np.ndarray) -> np.ndarray:
+    """The weighted sum of the concepts' BM25 scores, scaled to 0..1. A picture of little else scores highest."""
+    total = snapshot.inverted.scores(weights, ids)
+    return total / max(float(total.max(initial=0)), 1e-9)

@@ -7,6 +7,7 @@ from datetime import date
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any, TypeVar
+from weakref import ref
 
 import numpy as np
 from sqlalchemy import Connection
@@ -24,14 +25,15 @@ from memexqa.search import plan
 from memexqa.search.anchors import around
 from memexqa.search.arrays import greatest_first, is_among
 from memexqa.search.conditions import meeting
-from memexqa.search.content import match_content, match_like
+from memexqa.search.content import Evidence, gather, match_content, match_like
 from memexqa.search.kept import Kept
 from memexqa.search.learned import with_lessons
 from memexqa.search.matches import Matches
+from memexqa.search.meaning import Meaning
 from memexqa.search.moments import match_timed
 from memexqa.search.names import Names
 from memexqa.search.recorded import match_recorded
-from memexqa.search.seen import Pictures
+from memexqa.search.seen import Pictures, Quota
 from memexqa.search.tally import Tally
 from memexqa.search.whereabouts import Loans, Town, find_screenshots, find_towns
 from memexqa.search.written import find_words, keep_phrase, modalities_of
@@ -70,6 +72,8 @@ class View:
     originals: Originals
     _kept: Kept
     today: date = field(default_factory=date.today)
+    gathered: list[tuple[plan.Content, Evidence]] = field(default_factory=list)  # what gives a search its reasons
+    _meanings: dict[plan.Content, Meaning] = field(default_factory=dict)
 
     @cached_property
     def names(self) -> Names:
@@ -126,12 +130,17 @@ class View:
     def timeline(self) -> Timeline:
         given = given_homes(self.connection)
         return self._kept.exact(
-            "timeline", (self.snapshot, given), lambda: Timeline(self.tally.stops(self.snapshot), given)
+            "timeline", (ref(self.snapshot), given), lambda: Timeline(self.tally.stops(self.snapshot), given)
         )
 
-    def run(self, node: plan.Filter, depth: int = 0) -> Matches:
-        """`depth` is how many items must be ranked even if they do not match."""
-        return self._run(node, self.snapshot.visible, depth)
+    def run(
+        self, node: plan.Filter, depth: int = 0, within: np.ndarray | None = None, quota: Quota | None = None
+    ) -> Matches:
+        """`depth` is how many items must be ranked even if they do not match. `quota` holds for a lone content."""
+        return self._run(node, self.snapshot.visible if within is None else within, depth, quota)
+
+    def meaning(self, node: plan.Content) -> Meaning:
+        return self._meanings.setdefault(node, Meaning(self.connection, self.snapshot, self.model, node))
 
     def items(self, ids: np.ndarray) -> list[Item]:
         return with_lessons(self.connection, self.model, read_items(self.connection, ids.tolist()))
@@ -141,7 +150,7 @@ class View:
         ids = np.flatnonzero(chosen)
         return ids[greatest_first([matches.rank[ids], self.snapshot.taken[ids]], count)]
 
-    def _run(self, node: plan.Filter, within: np.ndarray, depth: int) -> Matches:
+    def _run(self, node: plan.Filter, within: np.ndarray, depth: int, quota: Quota | None = None) -> Matches:
         match node:
             case plan.AllOf():
                 # Conditions go first, so that content is looked for only where they hold.
@@ -150,7 +159,7 @@ class View:
                     if isinstance(part, Certain):
                         within = within & self._holding(part)
                     else:
-                        found = self._run(part, within, depth)
+                        found = self._run(part, within, depth, quota if sum(map(plan.ranks, node.parts)) == 1 else None)
                         matches = matches & found if matches else found
                         within = matches.passes
                 return matches or Matches.certain(within)
@@ -170,7 +179,9 @@ class View:
             case plan.Content(modality="any") if stemmed(node.text) == stemmed("screenshot"):
                 return Matches.certain(within & self.screenshots)
             case plan.Content():
-                return match_content(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
+                pictures = Pictures(self.connection, self.snapshot, self.model, within, depth, quota)
+                self.gathered.append((node, evidence := gather(pictures, meaning := self.meaning(node))))
+                return match_content(meaning, evidence, within)
             case plan.Like():
                 return match_like(Pictures(self.connection, self.snapshot, self.model, within, depth), node)
             case plan.InPlace():
@@ -236,10 +247,10 @@ class View:
 
         def read(last: tuple[Snapshot, ByDay] | None) -> ByDay:
             if last and (days := self.snapshot.days_unlike(last[0])) is not None:
-                return last[1].following(*given, days)
-            return kind.of(*given, self.snapshot.visible)
+                return last[1].following(days, *given)
+            return kind.of(self.snapshot.visible, *given)
 
         return self._kept.following(kind.__name__, self.snapshot, read)
 
     def _derived(self, name: str, find: Callable[[], T]) -> T:
-        return self._kept.exact(name, self.snapshot, find)
+        return self._kept.exact(name, ref(self.snapshot), find)  # weakly, so that an old one can go

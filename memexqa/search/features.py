@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Self
 
 import numpy as np
@@ -30,13 +31,14 @@ class Features:
         """[items, concepts]"""
         columns = {name: column for column, name in enumerate(concepts)}
         matrix = np.zeros((len(self.tags), len(concepts) + 1), np.float32)  # the last column takes all the others
-        for row, tags in zip(matrix, self.tags, strict=True):
-            row[[columns.get(name, -1) for name in tags]] = list(tags.values())
+        rows = np.repeat(np.arange(len(self.tags)), list(map(len, self.tags)))
+        found = np.fromiter(map(columns.get, chain.from_iterable(self.tags), repeat(-1)), int)
+        matrix[rows, found] = np.fromiter(chain.from_iterable(tags.values() for tags in self.tags), float)
         return matrix[:, :-1]
 
 
 def concepts_in(tags: Iterable[Mapping[str, float]]) -> list[str]:
-    return sorted({name for each in tags for name in each})
+    return sorted(set().union(*tags))
 
 
 def draw(among: np.ndarray, count: int) -> np.ndarray:

@@ -19,8 +19,16 @@ from vqe.vectors import highest, project, unpack_wholes
 UNSEEN = -1000.0  # the log-odds of an item that was not worth scoring
 SHORTLIST = 256  # the nearest whole pictures, whose regions are then scored
 ADAPTED = 24
+QUOTA, QUOTA_FROM = 1000, 16_384  # matches; and the items among which a search always finds every one
 
 Scale = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from pictures' cosines and backgrounds to log-odds
+
+
+@dataclass
+class Quota:
+    """Lets a search stop at a thousand matches, since each one beyond the bank costs a look at its regions."""
+
+    is_met: bool = False
 
 
 @dataclass
@@ -32,6 +40,7 @@ class Pictures:
     model: Model
     within: np.ndarray
     depth: int
+    quota: Quota | None = None
 
     def unseen(self) -> np.ndarray:
         return np.full(len(self.within), UNSEEN, np.float32)
@@ -128,10 +137,14 @@ class Pictures:
 
     def _go_down(self, odds: np.ndarray, nearest: Nearest, vector: np.ndarray, scale: Scale, shift: float) -> None:
         """Scores the nearest pictures until half a shortlist in a row has no match."""
-        end = max(SHORTLIST, self.depth)
+        end, quota = max(SHORTLIST, self.depth), self.quota if np.count_nonzero(self.within) > QUOTA_FROM else None
         while True:
             self._score(odds, ids := nearest.first(end)[0], vector, scale)
-            if len(ids) < end or sigmoid(odds[ids[-SHORTLIST // 2 :]].max() + shift) < SHOWN:
+            matching = odds[ids] + shift >= logit(np.array(SHOWN))
+            if len(ids) < end or not matching[-SHORTLIST // 2 :].any():
+                return
+            if quota and np.count_nonzero(matching) >= QUOTA:
+                quota.is_met = True
                 return
             end += max(SHORTLIST // 2, end // 4)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from memexqa.search import plan
-from memexqa.search.content import WRITTEN, find_written, gather
+from memexqa.search.content import WRITTEN, find_written
 from memexqa.search.executor import View
+from memexqa.search.matches import spread
 from memexqa.search.meaning import Meaning
 from memexqa.search.saying import phrase
-from memexqa.search.seen import Pictures
 from memexqa.search.written import modalities_of
 from vqe.calibration import sigmoid
 
@@ -55,17 +55,14 @@ def _modalities(view: View, node: plan.Content, ids: np.ndarray) -> Iterator[tup
     if node.modality in ("speech", "sound", "print"):
         yield node.modality, view.run(node).probability[ids]
         return
-    pictures, meaning = (
-        Pictures(view.connection, view.snapshot, view.model, view.mask(ids), len(ids)),
-        view.meaning(node),
-    )
-    evidence = gather(pictures, meaning, also=ids.tolist())
-    at = np.searchsorted(evidence.ids, ids)
-    yield "picture", sigmoid(evidence.odds[at])
-    yield from (("concepts", evidence.signals[name][at]) for name in ("named", "learned") if name in evidence.signals)
-    yield from ((name, chance[at]) for name, chance in evidence.chances.items() if name != "written")
-    if evidence.clicked:
-        yield "clicks", sigmoid(evidence.clicked.odds[ids])
+    for evidence in (evidence for each, evidence in view.gathered if each == node):
+        found = {"picture": sigmoid(evidence.odds), **evidence.chances}
+        concepts = [("concepts", evidence.signals[name]) for name in ("named", "learned") if name in evidence.signals]
+        for name, scores in (*found.items(), *concepts):
+            if name != "written":
+                yield name, spread(evidence.ids, scores, len(view.snapshot.visible))[ids]
+        if evidence.clicked:
+            yield "clicks", sigmoid(evidence.clicked.odds[ids])
     for modality in modalities_of(node.modality):
-        holders, closeness = find_written(pictures, meaning, (modality,))
+        holders, closeness = find_written(view.meaning(node), (modality,), view.mask(ids))
         yield modality, WRITTEN * np.where(holders[ids], 1, closeness[ids])

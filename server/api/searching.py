@@ -8,6 +8,7 @@ from pydantic import Field
 from memexqa.replies.searching import SearchReply
 from server.api.inputs import Paged
 from server.context import library
+from server.hiding import visible
 from server.routes import Routes
 
 routes = Routes("searching")
@@ -18,6 +19,7 @@ class Search(Paged):
     like: str = Field("", max_length=2000, description="The ids of items to resemble, with commas between them.")
     order: Literal["relevance", "date"] = Field("relevance", description="By date, the newest lead.")
     cutoff: bool = Field(True, description="Whether results stop where relevance ends.")
+    thorough: bool = Field(False, description="Whether to find every match now, so that `more` is never true.")
     why: bool = Field(False, description="Whether to say what each kind of evidence gave.")
     log: bool = Field(True, description="False keeps it out of the search log, as while typing.")
 
@@ -38,7 +40,8 @@ def search(query: Search) -> SearchPage:
         offset=query.offset,
         cutoff=query.cutoff,
         order=query.order,
-        like_items=query.like.split(",") if query.like else (),
+        like_items=visible(query.like.split(",")) if query.like else (),
+        thorough=query.thorough,
         why=query.why,
         record=query.log,
     )

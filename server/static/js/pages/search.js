@@ -55,7 +55,8 @@ export default async function searchPage(query, signal) {
       link("search", { q, like, order: name }),
       name === order,
     ]);
-    const detail = h("span", { role: "status" }, joined(count(first.total, "result"), ...typos));
+    const results = `${first.more ? "At least " : ""}${count(first.total, "result")}`;
+    const detail = h("span", { role: "status" }, joined(results, ...typos));
     const badge = like && h("span.cover", thumbnail(like.split(",")[0]));
     const ask = q && h("a.button", { href: link("ask", { q }) }, icon("ask"), "Ask it as a question");
     return {
