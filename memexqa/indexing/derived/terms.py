@@ -16,7 +16,6 @@ TEXT_COLUMNS = ("title", "description", "tags", "albums", "folders")  # of a lis
 RECORDED_MODALITIES = ("speech", "sound", "print")
 MODALITIES = ("visual", "person", *TEXT_MODALITIES, *RECORDED_MODALITIES, "letters")
 
-_NONE: Mapping[str, float] = {}
 _LOOKALIKES = str.maketrans("015i", "olsl")
 
 # Folders that devices and programs name, which say nothing of what the photos in them show.
@@ -27,6 +26,7 @@ _GENERIC_FOLDER = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 12)
 def is_telling(folder_name: str) -> bool:
     return not _GENERIC_FOLDER.fullmatch(fold(folder_name))
 
@@ -44,9 +44,10 @@ def texts_of(listing: Row) -> dict[str, list[str]]:
 def terms_of(
     listing: Row, concepts: Mapping[str, float], passages: Sequence[Passage]
 ) -> dict[str, Mapping[str, float]]:
-    """By modality, each term's frequency; for a concept that is its score."""
-    written = {name: Counter(stems(" ".join(texts))) if texts else {} for name, texts in texts_of(listing).items()}
-    return {"visual": concepts, "person": dict.fromkeys(listing.people, 1), **written, **_recorded(passages)}
+    """By modality, each term's frequency; for a concept that is its score. A modality with none may be left out."""
+    written = {name: _counted(" ".join(texts)) for name, texts in texts_of(listing).items() if texts}
+    recorded = _recorded(passages) if passages else {}
+    return {"visual": concepts, "person": dict.fromkeys(listing.people, 1), **written, **recorded}
 
 
 def letters_of(text: str) -> str:
@@ -58,9 +59,13 @@ def letter_terms(letters: str) -> set[str]:
     return {letters[at : at + 3] for at in range(len(letters) - 2)}
 
 
+@lru_cache(maxsize=256)
+def _counted(text: str) -> Mapping[str, float]:
+    """Neighbouring items mostly share their albums, folders and tags."""
+    return Counter(stems(text))
+
+
 def _recorded(passages: Sequence[Passage]) -> dict[str, Mapping[str, float]]:
-    if not passages:
-        return dict.fromkeys((*RECORDED_MODALITIES, "letters"), _NONE)
     spoken, printed = (" ".join(p.text for p in passages if p.modality == kind) for kind in ("speech", "print"))
     return {
         "speech": Counter(stemmed(spoken)),

@@ -21,7 +21,7 @@ def inverted(keys: np.ndarray, numbers: np.ndarray, rows: np.ndarray, values: np
 class _Modality:
     def __init__(self) -> None:
         self.numbers: dict[str, int] = defaultdict(count().__next__)
-        self.rows, self.counts, self.terms, self.frequencies = array("I"), array("I"), array("I"), array("d")
+        self.rows, self.counts, self.terms, self.frequencies = array("I"), array("I"), array("I"), array("f")
 
     def batch(self, name: str) -> Batch:
         keys = np.array([term_key(name, term) for term in self.numbers], np.int64)

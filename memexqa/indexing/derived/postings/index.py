@@ -1,24 +1,23 @@
 """The inverted index as a search sees it: several parts, less their dead rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from memexqa.indexing.derived.postings import bm25
-from memexqa.indexing.derived.postings.lists import LOOKUP_COST, List, values_at
+from memexqa.indexing.derived.postings.lists import LOOKUP_COST, List, are_few, values_at
 from memexqa.indexing.derived.postings.part import STEPS, Part
-from memexqa.indexing.derived.postings.pruning import contenders
+from memexqa.indexing.derived.postings.pruning import Pruning, Terms
 from memexqa.indexing.derived.terms import term_key
-
-Terms = list[tuple[List, float]]  # a part's lists for a query's concepts, each with its weight times its rarity
 
 
 @dataclass(frozen=True, eq=False)
 class Living:
     part: Part
     live: np.ndarray | None  # by row, unless every row is
+    _holders: dict[List, int] = field(default_factory=dict)
 
     @cached_property
     def dead(self) -> np.ndarray:
@@ -28,12 +27,15 @@ class Living:
         return (self.part.concepts if modality == "visual" else self.part.words).find(term_key(modality, term))
 
     def holders(self, lists: Sequence[List]) -> list[int]:
-        counts = [one.length for one in lists]
         if self.live is None:
-            return counts
-        if len(self.dead) * LOOKUP_COST * len(lists) < sum(counts):
-            return list((counts - np.count_nonzero(values_at(lists, self.dead), axis=1)).tolist())
-        return [int(np.count_nonzero(self.live.take(one.rows()))) for one in lists]
+            return [one.length for one in lists]
+        new = [one for one in lists if one not in self._holders]
+        if are_few(len(self.dead), new):
+            counts = [one.length for one in new] - np.count_nonzero(values_at(new, self.dead), axis=1)
+        else:
+            counts = np.array([np.count_nonzero(self.live.take(one.rows())) for one in new])
+        self._holders.update(zip(new, counts.tolist(), strict=True))
+        return [self._holders[one] for one in lists]
 
     def allowed(self, within: np.ndarray | None) -> np.ndarray | None:
         if within is None:
@@ -73,31 +75,39 @@ class InvertedIndex:
 
         Of two equals, the lower id comes first.
         """
-        ids, scores = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
-        floors, bar, finalists = np.empty(0), 0.0, []
-        for each, terms in self._weighed(weights) if count else ():
-            found = contenders(each.part, terms, self._mean_length, each.allowed(within), count, bar)
-            finalists.append((each.part, terms, found))
-            if len(floors := np.concatenate([floors, found.floors])) >= count:
-                floors = np.partition(floors, -count)[-count:]
-                bar = float(floors[0])
-        for part, terms, found in finalists:
-            if len(rows := found.rows[found.ceilings >= bar]):
-                ids.append(part.ids.take(rows))
-                scores.append(self._exact(part, terms, rows))
-        all_ids, all_scores = np.concatenate(ids), np.concatenate(scores)
-        order = np.lexsort((all_ids, -all_scores))[: min(count, np.count_nonzero(all_scores))]
-        return all_ids[order], all_scores[order]
+        if within is not None and np.count_nonzero(within) * len(weights) * LOOKUP_COST < self._count:
+            scores = self.scores(weights, ids := np.flatnonzero(within))
+        else:
+            ids, scores = self._finalists(weights, count, within)
+        order = np.lexsort((ids, -scores))[: min(count, np.count_nonzero(scores))]
+        return ids[order], scores[order]
 
     def scores(self, weights: Mapping[str, float], ids: np.ndarray) -> np.ndarray:
         """For each item, the sum of the concepts' BM25 scores times their weights. Only weights above 0 count."""
         scores = np.zeros(len(ids), np.float32)
-        if weighed := self._weighed(weights):
-            homes, rows = (by_id.take(ids, mode="clip") for by_id in self._places)
-            for each, terms in weighed:
-                if len(here := np.flatnonzero(homes == self._parts.index(each))):
-                    scores[here] = self._exact(each.part, terms, rows.take(here).astype(np.intp))
+        for each, terms in self._weighed(weights):
+            held = (rows := each.part.rows_of(ids)) >= 0
+            if len(here := np.flatnonzero(held if each.live is None else held & each.live.take(rows))):
+                scores[here] = self._exact(each.part, terms, rows.take(here))
         return scores
+
+    def _finalists(
+        self, weights: Mapping[str, float], count: int, within: np.ndarray | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The `count` best items with their scores, among the few others that the bounds could not tell from them."""
+        floors, bar, contenders = np.empty(0), 0.0, []
+        for each, terms in self._weighed(weights) if count else ():
+            found = Pruning(each.part, terms, self._mean_length, count, bar).contenders(each.allowed(within))
+            contenders.append((each.part, terms, found))
+            if len(floors := np.concatenate([floors, found.floors])) >= count:
+                floors = np.partition(floors, -count)[-count:]
+                bar = float(floors[0])
+        ids, scores = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
+        for part, terms, found in contenders:
+            if len(rows := found.rows[found.ceilings >= bar]):
+                ids.append(part.ids.take(rows))
+                scores.append(self._exact(part, terms, rows))
+        return np.concatenate(ids), np.concatenate(scores)
 
     def _weighed(self, weights: Mapping[str, float]) -> list[tuple[Living, Terms]]:
         holders = {name: 0 for name, weight in weights.items() if weight > 0}
@@ -113,27 +123,26 @@ class InvertedIndex:
         ]
 
     def _exact(self, part: Part, terms: Terms, rows: np.ndarray) -> np.ndarray:
-        impacts = values_at([one for one, _ in terms], rows).ravel()
-        held = np.flatnonzero(impacts != 0)
-        which, at = np.divmod(held, len(rows))
-        holders = rows.take(at)
-        damped = bm25.damping(part.lengths.take(holders).astype(float), self._mean_length)
-        scores = bm25.impact(part.scores(holders, impacts.take(held)), damped)
-        scores *= np.array([weight for _, weight in terms]).take(which)
-        return np.bincount(at, scores, len(rows)).astype(np.float32)
+        lists, weights = zip(*terms, strict=True)
+        if are_few(len(rows), lists):
+            stored = values_at(lists, rows)
+            which, at = (stored != 0).nonzero()
+            scores = self._impacts(part, rows.take(at), stored[which, at]) * np.take(weights, which)
+            return np.bincount(at, scores, len(rows)).astype(np.float32)
+        wanted, sums = np.zeros(len(part.ids), bool), np.zeros(len(part.ids))
+        wanted[rows] = True
+        for one, weight in terms:
+            held = wanted.take(holders := one.rows()).nonzero()[0]
+            holders = holders.take(held)
+            np.add.at(sums, holders, self._impacts(part, holders, one.values.take(held)) * weight)
+        return sums.take(rows).astype(np.float32)
+
+    def _impacts(self, part: Part, rows: np.ndarray, stored: np.ndarray) -> np.ndarray:
+        """At the library's mean length."""
+        damped = bm25.damping(part.lengths.take(rows).astype(float), self._mean_length)
+        return bm25.impact(part.scores(rows, stored), damped)
 
     @cached_property
     def _mean_length(self) -> float:
         total = sum(each.part.total_length - each.part.lengths[each.dead].sum(dtype=float) for each in self._parts)
         return float(total / self._count) if total > 0 else 1.0
-
-    @cached_property
-    def _places(self) -> tuple[np.ndarray, np.ndarray]:
-        """By item id: its part, or -1, and its row there. The last entry stands for every higher id."""
-        size = 2 + max(int(each.part.ids.max(initial=0)) for each in self._parts)
-        homes, rows = np.full(size, -1, np.int16), np.zeros(size, np.uint32)
-        for number, each in enumerate(self._parts):
-            live = np.arange(len(each.part.ids)) if each.live is None else np.flatnonzero(each.live)
-            ids = each.part.ids.take(live).astype(np.intp)
-            homes[ids], rows[ids] = number, live
-        return homes, rows

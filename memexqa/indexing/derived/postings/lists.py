@@ -14,6 +14,7 @@ import numpy as np
 
 LONG_SHARE = 1 / 64  # of the rows; from here on the byte saved on each posting pays for the starts of small blocks
 LOOKUP_COST = 12  # of one row in one list, in postings decoded
+CALL_COST = 4096  # of starting on a list, likewise
 
 
 class Batch(NamedTuple):
@@ -35,7 +36,7 @@ class Tier:
     offsets: np.ndarray
     values: np.ndarray
 
-    @property
+    @cached_property
     def shift(self) -> int:
         return 8 * self.offsets.itemsize
 
@@ -87,11 +88,16 @@ class List(NamedTuple):
         return self.tier.values[self.start : self.end]
 
     def rows(self) -> np.ndarray:
-        tier = self.tier
-        starts = tier.starts[self.number * tier.blocks : (self.number + 1) * tier.blocks + 1]
-        rows = tier.firsts.repeat(starts[1:] - starts[:-1])
-        rows += tier.offsets[self.start : self.end]
-        return rows
+        return self.between(0, self.tier.blocks << self.tier.shift)[0]
+
+    def between(self, low: int, high: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows, counted from `low`, and their values. Both bounds lie between blocks."""
+        tier, first = self.tier, self.number * self.tier.blocks
+        starts = tier.starts[first + (low >> tier.shift) : first + min(high >> tier.shift, tier.blocks) + 1]
+        span = slice(starts.item(0), starts.item(-1))
+        rows = tier.firsts[: len(starts) - 1].repeat(starts[1:] - starts[:-1])
+        rows += tier.offsets[span]
+        return rows, tier.values[span]
 
 
 class Lists(NamedTuple):
@@ -126,20 +132,17 @@ class Lists(NamedTuple):
 
 
 def values_at(lists: Sequence[List], rows: np.ndarray) -> np.ndarray:
-    """[lists, rows]: the values, or 0. A list is searched for a few rows, and decoded for many."""
+    """[lists, rows]: the values, or 0."""
     values = np.zeros((len(lists), len(rows)), np.uint16)
-    searched: dict[Tier, list[int]] = {}
-    for at, one in enumerate(lists):
-        size = one.tier.blocks << one.tier.shift
-        if len(rows) * LOOKUP_COST < one.length + size // 64:
-            searched.setdefault(one.tier, []).append(at)
-        else:
-            by_row = np.zeros(size, np.uint16)
-            by_row[one.rows()] = one.values
-            values[at] = by_row.take(rows)
-    for tier, places in searched.items():
+    for tier in {one.tier for one in lists}:
+        places = [at for at, one in enumerate(lists) if one.tier is tier]
         values[places] = tier.look_up([lists[at].number for at in places], rows)
     return values
+
+
+def are_few(rows: int, lists: Sequence[List]) -> bool:
+    """Whether to search the lists for so many rows is quicker than to decode them."""
+    return rows * len(lists) * LOOKUP_COST < sum(one.length + CALL_COST for one in lists)
 
 
 class _Packer:

@@ -81,6 +81,17 @@ class Part:
     def total_length(self) -> float:
         return float(self.lengths.sum(dtype=np.float64))
 
+    def rows_of(self, ids: np.ndarray) -> np.ndarray:
+        """Each item's latest row, or -1."""
+        return self._rows_by_id.take(ids, mode="clip").astype(np.intp) - 1
+
+    @cached_property
+    def _rows_by_id(self) -> np.ndarray:
+        """Counted from 1, since pages of zeros take no memory. The last entry stands for every higher id."""
+        rows = np.zeros(int(self.ids.max(initial=0)) + 2, np.uint32)
+        np.maximum.at(rows, self.ids, np.arange(1, len(self.ids) + 1, dtype=np.uint32))
+        return rows
+
     def scores(self, rows: np.ndarray, impacts: np.ndarray) -> np.ndarray:
         """The concept scores that the stored `impacts` of those rows stand for."""
         scores = _damping(self.lengths.take(rows), self.mean_length)

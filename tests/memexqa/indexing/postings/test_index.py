@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from memexqa.indexing.derived.postings import merging, pruning
-from memexqa.indexing.derived.postings.collecting import Collector
+from memexqa.indexing.derived.postings.collecting import Collector, inverted
 from memexqa.indexing.derived.postings.merging import index_of, runs
 from memexqa.indexing.derived.postings.part import Part
+from memexqa.indexing.derived.terms import term_key
 
 NAMES = [f"concept {rank}" for rank in range(40)]
 SKEW = [1 / (rank + 1) ** 1.7 for rank in range(40)]
@@ -70,7 +71,7 @@ def drawn_weights(chance):
 @pytest.mark.parametrize("seed", range(40))
 def test_the_index_agrees_with_brute_force(seed, tmp_path, monkeypatch):
     # So that small lists are skipped, as long ones are.
-    monkeypatch.setattr(pruning, "FEWEST_SKIPPED", 0)
+    monkeypatch.setattr(pruning, "CALL_COST", 0)
     monkeypatch.setattr(pruning, "GROUPS", 16)
     monkeypatch.setattr(pruning, "LOOKUP_COST", 0.01 if seed % 2 else 1)
     chance = random.Random(seed)
@@ -98,8 +99,8 @@ def test_the_index_agrees_with_brute_force(seed, tmp_path, monkeypatch):
 
 def test_lists_that_cannot_change_the_best_are_searched_and_not_added(monkeypatch):
     items = {item: {"visual": {"common": 0.5} | ({} if item % 1000 else {"rare": 0.9})} for item in range(20_000)}
-    index, decode, decoded = index_over(items), pruning.List.rows, []
-    monkeypatch.setattr(pruning.List, "rows", lambda self: decoded.append(self.length) or decode(self))
+    index, decode, decoded = index_over(items), pruning.List.between, []
+    monkeypatch.setattr(pruning.List, "between", lambda one, *span: decoded.append(one.length) or decode(one, *span))
     assert index.best({"common": 1, "rare": 1}, 3)[0].tolist() == [0, 1000, 2000]
     assert decoded == [20]
 
@@ -126,6 +127,24 @@ def test_a_merged_part_finds_rows_in_every_block():
     assert index.postings("visual", "it")[0].tolist() == index.best({"it": 1}, 20)[0].tolist() == held
     near = np.unique(np.abs(np.add.outer(held, [-1, 0, 1])))
     assert near[index.scores({"it": 1}, near) > 0].tolist() == held
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_best_of_a_part_of_several_stripes_are_those_that_score_highest(seed, monkeypatch):
+    monkeypatch.setattr(pruning, "STRIPE", 65_536)
+    chance, size = np.random.default_rng(seed), 150_001
+    # The last stripe's items are unlike the first's.
+    shares = np.array([0.0005, 0.004, 0.01, 0.05, 0.2, 0.6])[:, None] * np.linspace(0.2, 1.6, size)
+    numbers, rows = (chance.random(shares.shape) < shares).nonzero()
+    scores, none = (chance.random(len(rows)) ** 2).round(1 + seed), np.empty(0, int)
+    keys, ids = np.array([term_key("visual", name) for name in NAMES[:6]]), chance.permutation(size)
+    lengths = np.bincount(rows, scores, size) + chance.random(size)
+    part = Part.build(ids, lengths, inverted(keys, numbers, rows, scores), inverted(none, none, none, none))
+    index = index_of([(part, chance.random(size) < 0.9)], {})
+    for within in (None, chance.random(size) < 0.3):
+        weights = dict(zip(NAMES[seed:6], chance.uniform(0.3, 1, 6), strict=False))
+        every = index.scores(weights, np.arange(size)) * (True if within is None else within)
+        assert index.best(weights, 100, within)[0].tolist() == np.argsort(-every, kind="stable")[:100].tolist()
 
 
 def test_a_count_beyond_sixteen_bits_is_kept_as_the_highest():
