@@ -12,7 +12,6 @@ from memexqa.catalog.database import rows_in
 from memexqa.catalog.schema import listings
 from memexqa.catalog.vectors import read_vectors
 from memexqa.errors import Unavailable
-from memexqa.search import plan
 from memexqa.search.executor import View
 
 CANDIDATES = 4  # for each photo that is wanted, and for ten at least
@@ -24,7 +23,7 @@ FAVOURITE, SHARPEST, SAME_PICTURE = 1.0, 0.6, 3.0
 def best_items(found: Evidence, amount: int) -> np.ndarray:
     """By maximal marginal relevance (Carbonell and Goldstein, 1998), among favourites and others spread over time."""
     view, ids, room = found.view, found.real, CANDIDATES * max(amount, 10)
-    favourite = view.run(plan.Favourite()).passes
+    favourite = view.snapshot.favourites
     ids = np.union1d(spread(ids[favourite[ids]], room // 2), spread(ids, room))
     sharpness = np.log1p(_sharpness(view, ids))
     worth = found.matches.probability[ids] + FAVOURITE * favourite[ids]

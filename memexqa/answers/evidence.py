@@ -9,6 +9,7 @@ import numpy as np
 from memexqa.answers.lookalikes import lookalikes
 from memexqa.search import occasions, plan
 from memexqa.search.anchors import is_about_places
+from memexqa.search.arrays import is_among, ordered
 from memexqa.search.executor import DOUBTFUL, View
 from memexqa.search.matches import Matches
 from memexqa.search.plan import Filter, Plan
@@ -23,6 +24,8 @@ class Evidence:
     @cached_property
     def matches(self) -> Matches:
         found, doubted = self.view.run(self.plan.filter), lookalikes(self.view, self.plan.filter)
+        if not doubted.any():
+            return found
         return replace(found, probability=np.where(doubted, np.minimum(found.probability, DOUBTFUL), found.probability))
 
     @cached_property
@@ -39,7 +42,7 @@ class Evidence:
     @cached_property
     def real(self) -> np.ndarray:
         """The sure items, oldest first. Screenshots count only where there is nothing else."""
-        ids = occasions.in_time(self.sure, self.view.snapshot)
+        ids = occasions.in_time(np.flatnonzero(self.matches.probability >= SURE), self.view.snapshot)
         taken = ids[~self.view.screenshots[ids]]
         return taken if len(taken) else ids
 
@@ -97,7 +100,7 @@ class Evidence:
         return self.span_of(stays[0]) if len(stays) == 1 else None
 
     def km_from_home(self, item_id: int) -> float:
-        town = self.view.towns[self.view.snapshot.towns[self.view.lenders[item_id]]]
+        town = self.view.towns[self.view.whereabouts[item_id]]
         return float(self.view.timeline.km_from_home(self.view.snapshot.days[item_id], town.position))
 
     def day_of(self, item_id: int) -> date:
@@ -111,25 +114,18 @@ class Evidence:
 
     def by_place(self, ids: np.ndarray, countries: bool = False) -> dict[str, np.ndarray]:
         """The place with the most items first, and in each the latest. Items without a place are left out."""
-        keys = self.view.snapshot.towns[self.view.lenders[ids]]
-        places: dict[str, list[np.ndarray]] = {}
-        for at in occasions.grouped(np.arange(len(ids)), keys):
-            if town := self.view.towns.get(keys[at[0]]):
-                places.setdefault(town.country if countries else town.name, []).append(ids[at])
-        merged = {name: self._latest_first(np.concatenate(parts)) for name, parts in places.items()}
+        called = {number: town.country if countries else town.name for number, town in self.view.towns.items()}
+        numbers = {name: number for number, name in enumerate(sorted(set(called.values())))}
+        by_town = np.full(len(self.view.snapshot.localities), -1, np.int32)
+        by_town[list(called)] = [numbers[name] for name in called.values()]
+        merged = self._by_name(list(numbers), ids, by_town.take(self.view.whereabouts[ids]))
         return dict(sorted(merged.items(), key=lambda pair: (-len(pair[1]), -self.view.snapshot.taken[pair[1][0]])))
 
     def by_person(self, ids: np.ndarray) -> dict[str, np.ndarray]:
         """Those whom the question does not name, other than the owner, the most photographed first."""
-        named = plan.names_in(self.plan.filter).union(self.plan.besides or ())
-        among = self.view.mask(ids)
-        people = {}
-        for name in sorted(
-            {name for same in self.view.names.people.values() for name in same} - named - {self.view.names.me}
-        ):
-            theirs, _ = self.view.snapshot.postings("person", name)
-            if among[theirs].any():
-                people[name] = self._latest_first(theirs[among[theirs]])
+        named = plan.names_in(self.plan.filter).union(self.plan.besides or (), filter(None, [self.view.names.me]))
+        names, theirs, which = self.view.snapshot.labellings("person", among=self.view.mask(ids))
+        people = {name: some for name, some in self._by_name(names, theirs, which).items() if name not in named}
         return dict(sorted(people.items(), key=lambda pair: -len(pair[1])))
 
     def best_of(self, ids: np.ndarray) -> float:
@@ -143,8 +139,10 @@ class Evidence:
     def chance_of_groups(self, groups: list[np.ndarray]) -> float:
         """That each holds a true match, and that no doubtful item from another day would add one."""
         probability, days = self.matches.probability, self.view.snapshot.days
-        others = self.doubtful[~np.isin(days[self.doubtful], days[self.sure])]
-        return float(np.prod([self.best_of(group) for group in groups]) * np.prod(1 - probability[others]))
+        others = self.doubtful[~is_among(days[self.doubtful], days[self.sure])]
+        starts = np.cumsum([0, *map(len, groups)])[:-1]
+        best = np.maximum.reduceat(probability[np.concatenate(groups)], starts) if groups else np.empty(0)
+        return float(np.prod(best, dtype=float) * np.prod(1 - probability[others]))
 
     def chance_of_occasion(self) -> float:
         """That it is real, and that no doubtful photo is from an earlier or later one that would be meant."""
@@ -155,5 +153,10 @@ class Evidence:
             return self.chance_of_groups(self.occasions[:: 1 if first else -1][: self.plan.skip + 1])
         return self.best_of(occasion) * float(np.prod(1 - self.matches.probability[self.doubtful[beyond]]))
 
-    def _latest_first(self, ids: np.ndarray) -> np.ndarray:
-        return ids[np.argsort(-self.view.snapshot.taken[ids], kind="stable")]
+    def _by_name(self, names: list[str], ids: np.ndarray, which: np.ndarray) -> dict[str, np.ndarray]:
+        """`which` of the names each of `ids` has, or -1. Under each name, the latest comes first."""
+        order = ordered(-self.view.snapshot.taken[ids])
+        ids, which = ids[order], which[order]
+        ids, which = ids[which >= 0], which[which >= 0]
+        used = np.flatnonzero(np.bincount(which)).tolist()
+        return dict(zip((names[number] for number in used), occasions.grouped(ids, which), strict=True))

@@ -77,11 +77,11 @@ def when(found: Evidence) -> Finding:
     occasion, span = found.occasion, found.span_of(found.occasion)
     # "When did we go to Kyoto" is the day of arrival; "when were we last there" is the final day.
     at = -1 if found.plan.order == "last" else 0
-    day = found.by_day(occasion)[at]
+    days = found.view.snapshot.days[occasion]
     text = f"Your {_were(found, occasion, _which(found), span)} taken {days_in_words(*span)}"
     if not any(isinstance(leaf, plan.InPlace) and leaf.city for leaf in plan.nodes(found.plan.filter)):
         text += "".join(f" in {place_in_words(place)}" for place in islice(found.by_place(occasion), 1))
-    evidence = np.concatenate([day, occasion[~np.isin(occasion, day)]])
+    evidence = np.concatenate([occasion[days == days[at]], occasion[days != days[at]]])
     return Finding(span[at], f"{text}.", found.chance_of_occasion(), evidence, span)
 
 
@@ -89,7 +89,7 @@ def elapsed(found: Evidence) -> Finding:
     moment = when(found)
     if not isinstance(moment.value, date):
         return moment
-    length, noun = _length(moment.value, max(found.view.today, moment.value), found.plan.unit)
+    length, noun = length_of(moment.value, max(found.view.today, moment.value), found.plan.unit)
     return replace(
         moment, value=length, text=f"{counted(length, noun)} ago: y{moment.text[1:]}" if length else moment.text
     )
@@ -183,7 +183,7 @@ def duration(found: Evidence) -> Finding:
         text = f"{counted(days, 'day')} in all, over {times}, going by your {photos(found.plan.filter)}."
         return Finding(days, text, found.chance_of_no_mistake(), interleaved(found.occasions), total=len(found.sure))
     first, last = span = found.span_of(found.occasion)
-    length, noun = _length(first, last + relativedelta(days=found.plan.unit != "nights"), found.plan.unit)
+    length, noun = length_of(first, last + relativedelta(days=found.plan.unit != "nights"), found.plan.unit)
     which = f", the {_which(found)} of {len(found.occasions)} times" if len(found.occasions) > 1 else ""
     amount = counted(length, noun) if length else f"Less than a {noun}"
     text = f"{amount}: your {_were(found, found.occasion, span=span)} taken {days_in_words(*span)}{which}."
@@ -211,7 +211,7 @@ def what(found: Evidence) -> Finding:
 
 
 def left_to_readers(found: Evidence) -> Finding:
-    ids = found.sure[np.isin(found.sure, found.occasion)] if found.is_of_one_occasion else found.sure
+    ids = found.sure[found.view.mask(found.occasion)[found.sure]] if found.is_of_one_occasion else found.sure
     return Finding(None, f"I can't tell, but here are your {photos(found.plan.filter)}.", 0, ids)
 
 
@@ -241,7 +241,7 @@ def _busiest(found: Evidence) -> Finding:
     per = per if per in ("day", "month") else "year"
     counted_ids = np.array([trip[0] for trip in found.occasions]) if is_travel else found.dated
     periods = periods_of(found.view.snapshot.days[counted_ids], per)
-    groups = occasions.grouped(counted_ids, periods.astype(int))
+    groups = occasions.grouped(counted_ids, periods.view(np.int64))
     most = _pick(found)(reversed(groups), key=len)
     label = str(periods_of(found.view.snapshot.days[most[:1]], per)[0])
     amount = counted(len(most), "trip") if is_travel else photos(found.plan.filter, len(most))
@@ -280,7 +280,7 @@ def _over_time(found: Evidence, finding: Finding, days: np.ndarray) -> Finding:
     )
 
 
-def _length(first: date, end: date, unit: Unit | None) -> tuple[int, str]:
+def length_of(first: date, end: date, unit: Unit | None) -> tuple[int, str]:
     """In whole units."""
     days, apart = (end - first).days, relativedelta(end, first)
     lengths = {"nights": days, "weeks": days // 7, "months": 12 * apart.years + apart.months, "years": apart.years}

@@ -34,8 +34,9 @@ def suggest(view: View, limit: int) -> list[str]:
     people = [
         name for name, _ in Counter(chain(*(item.people for item in items))).most_common() if name != view.names.me
     ]
-    away = Counter(view.snapshot.towns[(view.trip_numbers >= 0) & view.placed].tolist())
-    towns = [place_in_words(view.towns[key].name.split(",")[0]) for key, _ in away.most_common(limit)]
+    away = np.bincount(view.snapshot.towns[(view.trip_numbers >= 0) & view.placed])
+    visited = sorted((-away[town], view.towns[town].name) for town in np.flatnonzero(away).tolist())
+    towns = [place_in_words(name.split(",")[0]) for _, name in visited[:limit]]
     years = [year for year, _ in Counter(item.taken_at[:4] for item in items).most_common()]
     drafts = zip_longest(
         _in_turn(things, "When did I last see {}?", "Where did I first see {}?"),

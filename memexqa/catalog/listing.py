@@ -16,6 +16,7 @@ from vqe.calibration import SHOWN
 VISUAL = "visual"
 # Given "is false", SQLite walks the index on `hidden`, and so the whole library, ahead of far narrower conditions.
 VISIBLE = listings.c.hidden.is_not(True)
+HIDDEN = listings.c.hidden.is_(True)
 CONCEPTS = (detections.c.hash == listings.c.hash) & (detections.c.modality == VISUAL)
 _LISTED = select(listings, items.c.uid, detections.c.scores).select_from(
     listings.join(items).outerjoin(detections, CONCEPTS)
@@ -39,13 +40,21 @@ def read_items(connection: Connection, item_ids: Sequence[int]) -> list[Item]:
     return [found[item_id] for item_id in item_ids]
 
 
+def concepts_in(connection: Connection, item_ids: Sequence[int]) -> set[str]:
+    """All that any of them has a score for."""
+    query = select(detections.c.scores).join_from(listings, detections, CONCEPTS)
+    return set().union(*(row.scores for row in rows_in(connection, query, listings.c.item_id, item_ids)))
+
+
 def all_items(connection: Connection, hidden: bool) -> Iterator[Item]:
-    query = _LISTED.where(listings.c.hidden == hidden).order_by(listings.c.taken_at.desc(), listings.c.item_id)
-    return map(_item, connection.execute(query.execution_options(yield_per=1000)))
+    query = _LISTED.where(HIDDEN if hidden else VISIBLE).order_by(listings.c.taken_at.desc(), listings.c.item_id)
+    return map(_item, connection.execute(query))
 
 
 def count_items(connection: Connection) -> int:
-    return connection.scalar(select(func.count()).select_from(listings).where(VISIBLE)) or 0
+    """Counting all rows and taking off the hidden ones is far quicker than testing each."""
+    listed = select(func.count()).select_from(listings)
+    return connection.scalar(select(listed.scalar_subquery() - listed.where(HIDDEN).scalar_subquery())) or 0
 
 
 def find_listing(connection: Connection, uid: str) -> Row:

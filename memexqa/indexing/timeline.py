@@ -120,6 +120,6 @@ def infer_homes(stops: Stops) -> list[Residence]:
             if len(later := visits[days[visits] > last_seen]):
                 home, last_seen = town, days[later[0]]
                 since = date.fromordinal(last_seen) if residences else None
-                position = tuple(positions[later[0]].tolist())
-                residences.append(Residence(Home(*stops.names[town], since, inferred=True), position))
+                (city, country), position = stops.names[town], tuple(positions[later[0]].tolist())
+                residences.append(Residence(Home(city, country, since, inferred=True), position))
     return residences

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from sqlalchemy import Connection
@@ -14,8 +16,12 @@ from memexqa.library.core import Core, checked
 from memexqa.replies.browsing import Completion, ConceptGroup, MapPoint, Memory, Months, Tiles, Town, Trip
 from memexqa.search import browsing, pages, scopes
 from memexqa.search.browsing import Completions
+from memexqa.search.concept_groups import concept_groups, read_tagged, showing
 from memexqa.search.kept import Kept
 from memexqa.search.scopes import Scope
+
+if TYPE_CHECKING:
+    from memexqa.search.executor import View
 
 __all__ = ["Browsing", "Scope"]
 
@@ -53,12 +59,12 @@ class Browsing:
             return browsing.towns(view)
 
     def trips(self) -> list[Trip]:
-        with self._core.view() as view:
+        with self._core.indexes() as view:
             return browsing.trips(view)
 
     def concepts(self) -> list[ConceptGroup]:
         with self._core.view() as view:
-            return browsing.concepts(view)
+            return self._concepts(view)
 
     def memories(self, day: date | None = None) -> list[Memory]:
         """On this day in earlier years."""
@@ -69,8 +75,11 @@ class Browsing:
         """People, places, albums and concepts with a word that begins as `typed` does."""
         with self._core.view() as view:
             version = view.snapshot.sequence, taught_names(view.connection)
-            names = self._kept.recent("completions", version, lambda: Completions(view))
+            names = self._kept.recent("completions", version, lambda: Completions(view, self._concepts(view)))
         return names.of(checked(typed, "text", may_be_empty=True), limit)
+
+    def _concepts(self, view: "View") -> list[ConceptGroup]:
+        return concept_groups(view, self._kept.following("tagged", view.snapshot, partial(read_tagged, view)))
 
     @contextmanager
     def _within(self, scope: Scope) -> Iterator[tuple[Connection, Table, np.ndarray]]:
@@ -81,6 +90,6 @@ class Browsing:
                 table = self._kept.exact("hidden", view.snapshot.sequence, lambda: scopes.hidden_table(view.connection))
             chosen = scopes.within(table, scope)
             if scope.concept is not None:
-                shown = browsing.showing(view, checked(scope.concept, "concept"))
+                shown = showing(view, checked(scope.concept, "concept")).ids
                 chosen = chosen & table.mask([] if scope.hidden else shown)
             yield view.connection, table, chosen

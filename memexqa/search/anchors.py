@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from memexqa.search import occasions, plan
+from memexqa.search.arrays import is_among
 from vqe.calibration import SURE
 
 if TYPE_CHECKING:
@@ -34,9 +35,9 @@ def around(view: "View", node: plan.Around) -> np.ndarray:
     if node.direction != "during":
         return _beside(view, node, _meant(found, node, is_stay, probability), is_stay) & ~snapshot.guessed
     ids = _meant(found, node, is_stay, probability) if node.visit else ids
-    inside = np.isin(snapshot.days, snapshot.days[ids])
+    inside = is_among(snapshot.days, snapshot.days[ids])
     if node.one_trip or (is_stay and node.visit):
-        inside |= np.isin(view.trip_numbers, np.setdiff1d(view.trip_numbers[ids], [-1]))
+        inside |= is_among(view.trip_numbers + 1, 1 + np.setdiff1d(view.trip_numbers[ids], [-1]))
     return inside & ~snapshot.guessed | view.mask(ids)
 
 
@@ -53,7 +54,7 @@ def _beside(view: "View", node: plan.Around, occasion: np.ndarray, is_stay: bool
         return days > last if after else days < first
     trips = [(trip.first.toordinal(), trip.last.toordinal()) for trip in view.timeline.trips]
     beyond = [number for number, trip in enumerate(trips) if (trip[0] > last if after else trip[1] < first)]
-    return np.isin(view.trip_numbers, beyond[:1] if after else beyond[-1:])
+    return view.trip_numbers == beyond[0 if after else -1] if beyond else view.mask([])
 
 
 def is_about_places(found: plan.Filter) -> bool:

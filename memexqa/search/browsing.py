@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from memexqa.catalog import browsing, lessons
+from memexqa.catalog import browsing
 from memexqa.replies.browsing import Completion, ConceptGroup, Memory, Town, Trip
 from memexqa.search import occasions
 from memexqa.search.arrays import Groups, is_among
 from memexqa.search.pages import page
-from memexqa.search.plan import Content
 from memexqa.search.tally import claimant, claims_of
-from vqe.calibration import SURE
 from vqe.words import words
 
 if TYPE_CHECKING:
@@ -53,37 +51,6 @@ def towns(view: "View") -> list[Town]:
     return [
         Town(town.locality.city, town.locality.region, town.country, town.size, covers[town.cover]) for town in found
     ]
-
-
-def showing(view: "View", concept: str) -> np.ndarray:
-    """The items that more likely than not show it, the likeliest first."""
-    vocabulary = view.model.bank().vocabulary
-    number = vocabulary.find(concept)
-    if number is not None and not lessons.read_lesson(view.connection, lessons.concept_key(concept, vocabulary)):
-        return _tagged(view, vocabulary.names[number])
-    matches = view.run(Content(concept, "visual"))
-    return view.best_first(matches, matches.probability >= SURE)
-
-
-def _tagged(view: "View", name: str) -> np.ndarray:
-    ids, scores = view.snapshot.postings("visual", name)
-    sure = scores >= SURE
-    return ids[sure][np.argsort(-scores[sure], kind="stable")]
-
-
-def concepts(view: "View") -> list[ConceptGroup]:
-    """Those that some item shows, the commonest first."""
-    vocabulary, taught = view.model.bank().vocabulary, {}
-    found = {name: _tagged(view, name) for name in vocabulary.names}
-    for lesson in lessons.list_lessons(view.connection):
-        number = vocabulary.find(lesson.name)
-        if number is not None or lesson.examples:
-            name = lesson.name if number is None else vocabulary.names[number]
-            found[name], taught[name] = showing(view, name), bool(lesson.examples)
-    best = {name: int(ids[0]) for name, ids in found.items() if len(ids)}
-    covers = browsing.uids_of(view.connection, best.values())
-    groups = (ConceptGroup(name, len(found[name]), covers[best[name]], taught.get(name, False)) for name in best)
-    return sorted(groups, key=lambda group: (-group.count, group.name))
 
 
 def trips(view: "View") -> list[Trip]:
@@ -130,7 +97,7 @@ def memories(view: "View", today: date) -> list[Memory]:
 class Completions:
     """The names in a library, by their words."""
 
-    def __init__(self, view: "View") -> None:
+    def __init__(self, view: "View", concepts: list[ConceptGroup]) -> None:
         places: Counter[str] = Counter()
         for town in towns(view):
             places.update(dict.fromkeys(filter(None, (town.city, town.region, town.country)), town.count))
@@ -138,7 +105,7 @@ class Completions:
             *(Completion("person", one.name, one.size) for one in named(view, "person")),
             *(Completion("place", name, count) for name, count in places.items()),
             *(Completion("album", one.name, one.size) for one in named(view, "album")),
-            *(Completion("concept", group.name, group.count) for group in concepts(view)),
+            *(Completion("concept", group.name, group.count) for group in concepts),
         ]
         known.sort(key=lambda completion: -completion.count)
         self._named = [(_spaced(completion.name), completion) for completion in known]

@@ -1,8 +1,7 @@
 """Some items as a timeline, in months and pages, or as the points of a map. `chosen` is their mask."""
 
 import re
-from collections import Counter
-from datetime import date, datetime
+from datetime import datetime
 
 import numpy as np
 from sqlalchemy import Connection
@@ -11,6 +10,7 @@ from memexqa.catalog.browsing import read_tiles, uids_of
 from memexqa.errors import BadInput
 from memexqa.indexing.derived.columns import moment_of, time_of
 from memexqa.indexing.derived.table import Table
+from memexqa.indexing.timeline import dates_of
 from memexqa.replies.browsing import MapPoint, Month, Months, Tiles
 from memexqa.search.arrays import Groups, greatest_first
 from memexqa.search.tally import claimant, claims_of
@@ -22,10 +22,9 @@ FINEST_CELL = 1e-6  # degrees
 def count_months(table: Table, chosen: np.ndarray) -> Months:
     """Newest first."""
     days, sizes = np.unique(table.days[chosen], return_counts=True)
-    counts: Counter[str] = Counter()
-    for day, size in zip(days[::-1].tolist(), sizes[::-1].tolist(), strict=True):
-        counts[date.fromordinal(day).isoformat()[:7]] += size
-    return Months(counts.total(), [Month(*pair) for pair in counts.items()])
+    months, starts = np.unique(dates_of(days).astype("datetime64[M]"), return_index=True)
+    counts = np.add.reduceat(sizes, starts).tolist()
+    return Months(sum(counts), list(map(Month, months.astype(str).tolist(), counts))[::-1])
 
 
 def page(connection: Connection, table: Table, chosen: np.ndarray, limit: int, cursor: str | None = None) -> Tiles:

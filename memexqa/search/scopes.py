@@ -10,6 +10,7 @@ import numpy as np
 from sqlalchemy import Connection, select
 
 from ingest.record import Kind
+from memexqa.catalog.listing import HIDDEN
 from memexqa.catalog.schema import listings
 from memexqa.errors import BadInput
 from memexqa.indexing.derived.columns import Columns
@@ -47,7 +48,7 @@ class _Hidden:
 
 def hidden_table(connection: Connection) -> Table:
     """No segment holds the hidden items."""
-    ids = connection.scalars(select(listings.c.item_id).where(listings.c.hidden.is_(True))).all()
+    ids = connection.scalars(select(listings.c.item_id).where(HIDDEN)).all()
     return Table([_Hidden(np.array(ids, np.int64), np.array(ids, np.int64), Columns.read(connection, ids))])
 
 

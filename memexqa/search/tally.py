@@ -25,7 +25,7 @@ class Tally:
     longitudes: np.ndarray
 
     @classmethod
-    def of(cls, table: Table, among: np.ndarray) -> Self:
+    def of(cls, among: np.ndarray, table: Table) -> Self:
         ids = np.flatnonzero(among)
         keys = table.days[ids].astype(np.int64) * len(table.localities) + table.towns[ids]
         groups = Groups(ids, 4 * keys + (2 * table.guessed.view(np.int8) + np.isnan(table.latitudes))[ids])
@@ -39,9 +39,9 @@ class Tally:
             groups.reduced(np.add, table.longitudes[groups.ids]),
         )
 
-    def following(self, table: Table, days: np.ndarray) -> Self:
+    def following(self, days: np.ndarray, table: Table) -> Self:
         """That of `table`, which differs from this one's only on those `days`."""
-        new, kept = self.of(table, table.visible & is_among(table.days, days)), ~is_among(self.days, days)
+        new, kept = self.of(table.visible & is_among(table.days, days), table), ~is_among(self.days, days)
         joined = {name: np.concatenate([old[kept], getattr(new, name)]) for name, old in vars(self).items()}
         order = ordered(joined["days"])
         return type(self)(**{name: values[order] for name, values in joined.items()})

@@ -58,7 +58,7 @@ class Loans:
     days: np.ndarray  # the borrowers'
 
     @classmethod
-    def of(cls, snapshot: Snapshot, screenshots: np.ndarray, among: np.ndarray) -> Self:
+    def of(cls, among: np.ndarray, snapshot: Snapshot, screenshots: np.ndarray) -> Self:
         dated, taken = among & ~snapshot.guessed & ~screenshots, snapshot.taken
         placed = snapshot.towns > 0
         having, lacking = (in_time(np.flatnonzero(dated & side), snapshot) for side in (placed, ~placed))
@@ -70,10 +70,10 @@ class Loans:
         near = abs(taken[nearest] - taken[lacking]) <= EVENT_GAP_SECONDS
         return cls(lacking[near], nearest[near], snapshot.days[lacking[near]])
 
-    def following(self, snapshot: Snapshot, screenshots: np.ndarray, days: np.ndarray) -> Self:
+    def following(self, days: np.ndarray, snapshot: Snapshot, screenshots: np.ndarray) -> Self:
         """Those of `snapshot`, which differs from this one's only on those `days`. A loan may span midnight."""
         redone = _widened(days)
-        new = self.of(snapshot, screenshots, snapshot.visible & is_among(snapshot.days, _widened(redone)))
+        new = self.of(snapshot.visible & is_among(snapshot.days, _widened(redone)), snapshot, screenshots)
         kept, taken = ~is_among(self.days, redone), is_among(new.days, redone)
         return type(self)(*(np.r_[old[kept], getattr(new, name)[taken]] for name, old in vars(self).items()))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path, PurePath
 from typing import NamedTuple, Self
 
@@ -103,6 +103,17 @@ class Columns:
     def rows_with(self, label: Label) -> np.ndarray:
         number = self.labels.get(label)
         return self.label_rows[slice(0) if number is None else slice(*self.label_starts[number : number + 2])]
+
+    @cached_property
+    def labellings(self) -> dict[str, tuple[list[str], np.ndarray, np.ndarray]]:
+        """Of people and of albums: the names, and for each time that a row has one, the row and which name it is."""
+        sizes, found = np.diff(self.label_starts), {}
+        for field in ("person", "album"):
+            chosen = np.array([its_field == field for its_field, _ in self.labels], bool)
+            names = [name for _, name in compress(self.labels, chosen)]
+            which = np.repeat(np.arange(len(names), dtype=np.int32), sizes[chosen])
+            found[field] = names, self.label_rows[np.repeat(chosen, sizes)], which
+        return found
 
     @cached_property
     def _names(self) -> tuple[list[Locality], list[Label]]:

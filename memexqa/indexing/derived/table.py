@@ -83,12 +83,16 @@ class Table:
         self.localities = list(self._numbers)
         self.count = int(np.count_nonzero(self.visible))
 
+    def unlike(self, older: "Table") -> np.ndarray:
+        """The items in which the two may differ."""
+        return self._changed_since(older.sequence, below=self._size)
+
     def days_unlike(self, other: "Table") -> np.ndarray | None:
         """The days on which the two may differ. None if they do not even number their towns alike."""
         older, newer = sorted((self, other), key=lambda table: table.sequence)
-        if newer.localities[: len(older.localities)] != older.localities or len(newer.days) < len(older.days):
+        if newer.localities[: len(older.localities)] != older.localities:
             return None
-        ids = newer._changed_since(older.sequence, below=len(newer.days))
+        ids = newer.unlike(older)
         return np.union1d(newer.days[ids], older.days[ids[ids < len(older.days)]])
 
     @cached_property
@@ -100,17 +104,15 @@ class Table:
         found = ((part, part.piece.columns.rows_with(label)) for part in self.parts if label in part.labels)
         return _joined(part.piece.ids.take(rows[part.live.take(rows)]) for part, rows in found)
 
-    def labellings(self, field: str) -> tuple[list[str], np.ndarray, np.ndarray]:
-        """The names in a field, and for each time that an item has one, the item and which it is."""
+    def labellings(self, field: str, among: np.ndarray | None = None) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """The names in a field, and for each time that an item of the mask has one, the item and which name it is."""
         names = sorted(name for its_field, name in self.labels if its_field == field)
-        numbers, ids, which = {(field, name): number for number, name in enumerate(names)}, [], []
-        for part in self.parts:
-            columns = part.piece.columns
-            by_label = np.array([numbers.get(label, -1) for label in columns.labels], np.int32)
-            by_row = np.repeat(by_label, np.diff(columns.label_starts))
-            rows, by_row = columns.label_rows[by_row >= 0], by_row[by_row >= 0]
-            ids.append(part.piece.ids[rows[part.live[rows]]])
-            which.append(by_row[part.live[rows]])
+        numbers, ids, which = {name: number for number, name in enumerate(names)}, [], []
+        for part in reversed(self.parts):
+            theirs, rows, labels = part.piece.columns.labellings[field]
+            kept = (part.live if among is None else part.live & among.take(part.piece.ids)).take(rows)
+            ids.append(part.piece.ids.take(rows[kept]))
+            which.append(np.array([numbers.get(name, -1) for name in theirs], np.int64).take(labels[kept]))
         return names, _joined(ids), _joined(which)
 
     @cached_property

@@ -10,7 +10,7 @@ from sqlalchemy import delete, insert, select
 from ingest.record import Album
 from memexqa import Library
 from memexqa.catalog.changes import log_changes
-from memexqa.catalog.schema import contents, items, listings
+from memexqa.catalog.schema import contents, detections, items, listings
 from memexqa.indexing.derived import snapshot as snapshots
 from memexqa.library.browsing import Scope
 from memexqa.search import plan
@@ -58,7 +58,11 @@ def listing(chance, item_id):
         "folders": [chance.choice(["Scans", "Pictures"])],
         "favourite": chance.random() < 0.2,
         "hidden": chance.random() < 0.1,
-        **{"digest": 0, "media_type": "image/jpeg", "width": 4, "height": 3, "tags": []},
+        "digest": 0,
+        "media_type": "image/jpeg",
+        "width": 4,
+        "height": 3,
+        "tags": [],
     }
 
 
@@ -71,6 +75,12 @@ def change(library, chance, added, edited=0, removed=0):
         for item_id in new:
             connection.execute(insert(contents), {"hash": f"{item_id:064}", "item_id": item_id})
         for item_id in [*new, *old[:edited]]:
+            key = {"hash": f"{item_id:064}"}
+            scores = {name: chance.choice([0.3, 0.7, 0.9]) for name in chance.sample(["apple", "banana", "sky"], 1)}
+            connection.execute(delete(detections).filter_by(**key))
+            connection.execute(
+                insert(detections).values(**key, modality="visual", model="", background=b"", scores=scores)
+            )
             connection.execute(insert(listings), listing(chance, item_id))
         log_changes(connection, [*new, *old])
 
@@ -92,6 +102,7 @@ def state(library):
             "lenders": view.lenders.tolist(),
             "trips": view.trip_numbers.tolist(),
             "travels": [view.run(node).probability.tolist() for node in travels],
+            "concepts": library.browse.concepts(),
             "browsing": (library.homes(), library.browse.trips(), library.browse.places(), library.albums.all()),
         }
 
@@ -109,7 +120,7 @@ def test_following_changes_gives_what_starting_afresh_does(library, monkeypatch,
         followed = state(library)
         with Library(library.path) as fresh:
             assert followed == state(fresh)
-    assert followed["browsing"][0] and followed["browsing"][1], "it has a home and trips"
+    assert all(followed["browsing"]) and len(followed["concepts"]) > 1
     assert all(arrays(snapshot) == then for snapshot, then in earlier)
 
 
