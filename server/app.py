@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from apiflask import APIFlask
 
 from memexqa.library import Library
-from server import auth, caching, errors, guards, openapi
+from server import auth, caching, errors, guards, hiding, openapi
 from server.api import BLUEPRINTS, PREFIX
 from server.context import Context
 from server.limits import JSON_BYTES
@@ -28,6 +28,7 @@ def create_app(library: Library, host_names: Iterable[str] = (), network: HomeNe
     app.before_request(guards.check_host)
     app.before_request(auth.require_device)
     app.before_request(guards.check_origin)
+    app.before_request(hiding.check_address)
     app.after_request(guards.add_headers)
     app.after_request(caching.add_validator)
     errors.register(app)

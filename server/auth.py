@@ -3,7 +3,7 @@
 import hashlib
 import os
 
-from flask import request
+from flask import g, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, Unauthorized
 from werkzeug.wrappers import Request
@@ -43,5 +43,6 @@ def require_device() -> None:
             "Sign in, or send 'Authorization: Bearer TOKEN'. 'memexqa token new NAME' makes a token.",
             www_authenticate=WWWAuthenticate("bearer"),
         )
+    g.device = device
     if request.endpoint.startswith(OWNERS_ENDPOINTS) and not device.owner:
         raise Forbidden("Only the owner's browser may do this. Open the link that 'memexqa serve' prints.")

@@ -15,7 +15,8 @@ CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is easily taken for
 CODE_LENGTH = 10
 LONGEST_NAME = 100
 ID_LENGTH = 12  # a device's id is the start of its token's digest
-DEVICE, OWNER, CODE, OWNERS_CODE = "device", "browser", "code", "owner's code"  # what a secret is for
+# What a secret is for. A device was paired by a code, and a script's token was made on this computer.
+DEVICE, SCRIPT, OWNER, CODE, OWNERS_CODE = "device", "script", "browser", "code", "owner's code"
 
 _IS_CODE = tokens.c.purpose.in_([CODE, OWNERS_CODE])
 _DEVICES = select(tokens).where(~_IS_CODE)
@@ -28,7 +29,7 @@ class Access:
     def new_token(self, name: str) -> str:
         """A secret for the device `name`. It is stored hashed, so this is the only time it is seen."""
         with self._database.writing() as connection:
-            return _issue_token(connection, DEVICE, name)
+            return _issue_token(connection, SCRIPT, name)
 
     def new_code(self, *, owner: bool = False) -> str:
         """A browser that signs in with an `owner`'s code may manage folders and devices."""
@@ -70,7 +71,7 @@ class Access:
 
 def _device(row: Row) -> Device:
     created_at = row.created_at.replace(tzinfo=UTC).isoformat("T", "seconds")
-    return Device(row.digest[:ID_LENGTH], row.name, created_at, owner=row.purpose == OWNER)
+    return Device(row.digest[:ID_LENGTH], row.name, created_at, row.purpose == OWNER, row.purpose != DEVICE)
 
 
 def _checked(name: str) -> str:

@@ -14,7 +14,7 @@ def token() -> None:
 @click.argument("name")
 @library_option
 def new(name: str) -> None:
-    """Print a token for the device NAME. It is shown only this once."""
+    """Print a token for the device NAME. It is shown only this once, and reaches hidden items too."""
     say(open_library().access.new_token(name))
 
 

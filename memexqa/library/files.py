@@ -20,6 +20,10 @@ class Files:
     _core: Core
     _watched: bool
 
+    def hidden_among(self, item_ids: Sequence[str]) -> list[str]:
+        with self._core.database.reading() as connection:
+            return [row.uid for row in find_listings(connection, item_ids) if row.hidden]
+
     def checksum(self, item_id: str) -> str:
         """The SHA-256 of the main file."""
         return self._core.listing(item_id).hash

@@ -15,6 +15,7 @@ class Device:
     name: str
     created_at: str
     owner: bool  # whether it may manage folders and devices
+    sees_hidden: bool  # the owner's browser and scripts do; what was paired by a code does not
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from memexqa.library.browsing import Scope
 from memexqa.replies.browsing import Completion, ConceptGroup, MapPoint, Memory, Months, Tiles, Town, Trip
 from server.caching import DAY_SECONDS, kept_for
 from server.context import library
+from server.hiding import require_sight
 from server.limits import RESULTS, TILES
 from server.routes import Routes
 
@@ -36,6 +37,8 @@ class Filters(BaseModel):
     box: str | None = Field(None, description="`south,west,north,east`, in degrees.")
 
     def scope(self) -> Scope:
+        if self.hidden:
+            require_sight()
         return Scope(**{field.name: getattr(self, field.name) for field in fields(Scope)})
 
 

@@ -14,6 +14,7 @@ from memexqa.errors import Unavailable
 from server.api.inputs import Body, Ids
 from server.caching import PICTURE_SECONDS, kept_for
 from server.context import context, library
+from server.hiding import visible
 from server.openapi import file_reply
 from server.routes import Routes
 
@@ -114,7 +115,7 @@ def video(item_id: str, query: Playing) -> Response:
 @routes.returns("Where to get the ZIP within ten minutes. That needs the token too.", 201)
 def prepare_download(body: Selection) -> Download:
     """Select items to download together"""
-    archive = library().archive(body.items)
+    archive = library().archive(visible(body.items))
     url = url_for("files.download", download_id=context().selections.keep(body.items))
     return Download(url, archive.files, archive.bytes)
 
@@ -123,7 +124,7 @@ def prepare_download(body: Selection) -> Download:
 @routes.doc(responses=file_reply("application/zip", "One file of each type that an item has."))
 def download(download_id: str) -> Response:
     """Download a selection"""
-    archive = library().archive(context().selections.find(download_id))
+    archive = library().archive(visible(context().selections.find(download_id)))
     disposition = f'attachment; filename="MemexQA {date.today()}.zip"'
     headers = {"Content-Length": str(archive.bytes), "Content-Disposition": disposition}
     return Response(archive, mimetype="application/zip", headers=headers)

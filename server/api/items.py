@@ -8,6 +8,7 @@ from ingest.record import Passage
 from memexqa.replies import Item
 from server.api.inputs import Body, Ids, Text
 from server.context import library
+from server.hiding import require_sight, visible
 from server.routes import Routes
 
 routes = Routes("items")
@@ -61,7 +62,8 @@ def correct(item_id: str, body: Correction) -> Item:
 @routes.returns("How many were corrected: all of them, since any error changes none.")
 def correct_many(body: Corrections) -> Corrected:
     """Correct or hide many items"""
-    return Corrected(library().correct_many(body.items, **body.model_dump(exclude_unset=True, exclude={"items"})))
+    fields = body.model_dump(exclude_unset=True, exclude={"items"})
+    return Corrected(library().correct_many(visible(body.items), **fields))
 
 
 @routes.get("/items/<item_id>/passages")
@@ -75,4 +77,5 @@ def passages(item_id: str) -> Passages:
 @routes.returns("The hidden items. `/timeline?hidden=true` gives them in pages.")
 def hidden() -> Items:
     """List hidden items"""
+    require_sight()
     return Items(library().hidden())

@@ -7,6 +7,7 @@ from pydantic import Field
 from memexqa.replies import Lesson
 from server.api.inputs import Body, Ids, Text
 from server.context import library
+from server.hiding import visible
 from server.routes import Routes
 
 routes = Routes("lessons")
@@ -39,7 +40,7 @@ def lessons() -> Lessons:
 @routes.returns("The lesson, which replaces any of that name.", 201)
 def teach(body: Teaching) -> Lesson:
     """Teach a concept from example items"""
-    return library().teach(body.name, items=body.items)
+    return library().teach(body.name, items=visible(body.items))
 
 
 @routes.delete("/lessons/<path:name>")

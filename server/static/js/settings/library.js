@@ -156,11 +156,12 @@ export async function libraryPanels(signal) {
       null,
       rows(lessons.map(lessonRow)),
     ),
-    panel(
-      "Hidden items",
-      "They stay out of the timeline, searches and answers.",
-      h("a.button", { href: link("photos", { hidden: true }) }, "Show hidden"),
-    ),
+    session.owner &&
+      panel(
+        "Hidden items",
+        "They stay out of the timeline, searches and answers, and off paired devices.",
+        h("a.button", { href: link("photos", { hidden: true }) }, "Show hidden"),
+      ),
     session.owner && copiesPanel(),
   ];
 }

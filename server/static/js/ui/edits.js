@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { toAlbum, toSearch } from "../core/links.js";
 import { edited } from "../core/progress.js";
+import { session } from "../core/session.js";
 import { thumbnail } from "./controls.js";
 import { choice, field, formDialog } from "./dialog.js";
 import { toast } from "./toast.js";
@@ -45,7 +46,8 @@ export function changeDescription(item) {
 export async function setHidden(items, hidden) {
   await correct(items, { hidden });
   const undo = () => correct(items, { hidden: !hidden });
-  toast(`${count(items.length)} ${hidden ? "hidden" : "back in your library"}`, ["Undo", undo]);
+  if (session.owner) toast(`${count(items.length)} ${hidden ? "hidden" : "back in your library"}`, ["Undo", undo]);
+  else toast(`${count(items.length)} hidden. To undo it, use the computer that runs MemexQA.`);
   return true;
 }
 
