@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from memexqa.catalog.database import sync_folder
 from memexqa.errors import Unavailable
 
 ADDRESS = "database.json"
@@ -40,9 +41,4 @@ def write_address(folder: Path, address: Address | None) -> None:
             file.flush()
             os.fsync(file.fileno())
         unfinished.replace(folder / ADDRESS)
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    sync_folder(folder)

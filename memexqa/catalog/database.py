@@ -1,6 +1,7 @@
 """What the catalog needs of a database, and the helpers that its queries share."""
 
 import errno
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -103,6 +104,16 @@ def storage_errors(path: Path) -> Iterator[None]:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise Unavailable(DISK_FULL) from error
         raise
+
+
+def sync_folder(folder: Path) -> None:
+    """A new name survives a power cut only once its folder is written out. Windows does not open folders."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:

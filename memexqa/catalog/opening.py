@@ -3,8 +3,6 @@
 The locks that keep to one indexer, and the derived indexes, lie in the folder. So a catalog serves one folder only.
 """
 
-import re
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +10,6 @@ from sqlalchemy import Connection, inspect
 
 from memexqa.catalog import postgresql
 from memexqa.catalog.address import Address, read_address
-from memexqa.catalog.changes import latest_change, start_new_history
 from memexqa.catalog.database import Database
 from memexqa.catalog.relocation import uploads_folder
 from memexqa.catalog.schema import settings
@@ -82,17 +79,3 @@ def refuse_copy(server: "PostgreSQL", connection: Connection, address: Address, 
             raise Unavailable(f"{folder} is a copy of {former}, which uses {server.name}. {OWN_CATALOG}")
     if server.is_used_by_another_folder(connection):
         raise Unavailable(f"Another copy of {folder}, perhaps on another computer, is using {server.name}.")
-
-
-def notice_rewind(database: Database, index: Path) -> None:
-    """Segments beyond the log's end show that the database was put back to an earlier state, as by pg_restore.
-
-    It would give their numbers to other changes, so neither they nor the phones' cursors can be kept.
-    """
-    ends = [int(span[1]) for path in index.glob("*") if (span := re.fullmatch(r"\w+-\d+-(\d+)", path.name))]
-    with database.reading() as connection:
-        if max(ends, default=0) <= latest_change(connection):
-            return
-    with database.writing() as connection:
-        shutil.rmtree(index, ignore_errors=True)
-        start_new_history(connection)

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Row, Table, create_engine, event, exc, insert
+from sqlalchemy import URL, Connection, Date, DateTime, Row, Table, create_engine, event, exc, insert
 
 from memexqa.catalog import database
 from memexqa.catalog.database import DISK_FULL, IN_USE, Database, storage_errors
@@ -14,6 +14,7 @@ from memexqa.errors import Unavailable
 
 CATALOG = "catalog.sqlite"
 SUFFIXES = ("", "-wal", "-shm")  # of the files that make up one database
+FILLING_CACHE_KB = 128_000  # the indexes on hashes grow at random places
 
 # Otherwise a replaced or deleted row lingers on free pages, where a checkpoint would not reach it.
 _ERASING = {"secure_delete": "ON"}
@@ -55,6 +56,7 @@ class SQLite(Database):
     def filling(self) -> Iterator[Connection]:
         """As `migrating`, for a new file that nobody uses until it is whole, and so needs no journal."""
         with self._unchecked("OFF") as connection:
+            connection.exec_driver_sql(f"PRAGMA cache_size = -{FILLING_CACHE_KB}")
             yield connection
         with self._connected({}) as connection:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
@@ -73,8 +75,16 @@ class SQLite(Database):
             yield connection
 
     def load(self, connection: Connection, table: Table, batches: Iterable[Sequence[Row]]) -> None:
+        dialect = connection.dialect
+        statement = str(insert(table).compile(dialect=dialect))
+        days = [(at, column.type) for at, column in enumerate(table.c) if isinstance(column.type, Date | DateTime)]
+        spellings = [(at, kind.dialect_impl(dialect).bind_processor(dialect)) for at, kind in days]
         for batch in batches:
-            connection.execute(insert(table), [row._asdict() for row in batch])
+            rows = list(map(list, batch))
+            for row in rows:
+                for at, spell in spellings:
+                    row[at] = spell and spell(row[at])
+            connection.exec_driver_sql(statement, list(map(tuple, rows)))
 
     def copy_to(self, destination: Path) -> None:
         """A consistent copy, even while others write."""

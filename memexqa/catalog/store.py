@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ingest.formats import MEDIA_SUFFIXES
 from memexqa.catalog.database import storage_errors
-from memexqa.catalog.opening import notice_rewind, open_database
+from memexqa.catalog.opening import open_database
 from memexqa.catalog.relocation import relocate_uploads
+from memexqa.catalog.rewinds import notice_rewind
 from memexqa.catalog.sqlite import CATALOG
 from memexqa.catalog.upgrade import upgrade
 from memexqa.errors import BadInput
@@ -34,18 +35,21 @@ class Store:
             raise
 
     def thumbnail_path(self, content_hash: str) -> Path:
-        return self.thumbnails / content_hash[:2] / content_hash[2:]
+        return self.thumbnails.joinpath(content_hash[:2], content_hash[2:])
 
     def save_thumbnail(self, content_hash: str, jpeg: bytes) -> None:
         path = self.thumbnail_path(content_hash)
-        unfinished = path.with_suffix(f".{secrets.token_hex(4)}")
+        unfinished = f"{path}.{secrets.token_hex(4)}"
         with storage_errors(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if not os.path.isdir(folder := os.path.dirname(path)):
+                os.makedirs(folder, exist_ok=True)
             try:
-                unfinished.write_bytes(jpeg)
-                unfinished.replace(path)
-            finally:
-                unfinished.unlink(missing_ok=True)
+                with open(unfinished, "wb") as file:
+                    file.write(jpeg)
+                os.replace(unfinished, path)
+            except BaseException:
+                Path(unfinished).unlink(missing_ok=True)
+                raise
 
 
 def prepare(path: Path) -> None:

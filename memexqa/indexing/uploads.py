@@ -15,7 +15,7 @@ from sqlalchemy import Connection, Row
 
 from ingest.formats import MEDIA_SUFFIXES
 from memexqa.catalog import work
-from memexqa.catalog.database import rows_in, storage_errors
+from memexqa.catalog.database import rows_in, storage_errors, sync_folder
 from memexqa.catalog.listing import item_holding
 from memexqa.catalog.schema import FileState, files
 from memexqa.catalog.settings import read_setting
@@ -126,10 +126,5 @@ def _is_as_read(row: Row) -> bool:
 
 
 def sync_folders(path: Path) -> None:
-    """A new name survives a power cut only once its folders are written out. Windows does not open folders."""
-    for folder in path.parents[:4] if os.name == "posix" else ():
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    for folder in path.parents[:4]:
+        sync_folder(folder)

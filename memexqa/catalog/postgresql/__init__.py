@@ -15,7 +15,9 @@ def connect(address: Address, folder: Path) -> "PostgreSQL":
     try:
         import psycopg  # noqa: F401
     except ImportError:
-        raise Unavailable('PostgreSQL needs its driver. Install it with: pip install "psycopg[binary]"') from None
+        raise Unavailable(
+            "PostgreSQL needs its driver, which is an extra: pip install 'memexqa[postgresql]'."
+        ) from None
     from memexqa.catalog.postgresql.database import PostgreSQL
 
     return PostgreSQL(address, folder)

@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 from psycopg import errors
 from sqlalchemy import Connection, MetaData, Row, String, Table, create_engine, exc, inspect, text
-from sqlalchemy.schema import AddConstraint, DropConstraint
+from sqlalchemy.schema import AddConstraint, CreateIndex, DropConstraint, DropIndex
 
 from memexqa.catalog import database
 from memexqa.catalog.address import Address
@@ -20,6 +20,7 @@ from memexqa.errors import BadInput, PasswordNeeded, Unavailable
 
 WRITE_LOCK = int.from_bytes(b"memexqa")  # an advisory lock, which the server frees when its holder dies
 POOLED = 16  # a new connection costs as much as a search
+_SURELY_SHORT = LONGEST_KEY_BYTES // 4  # characters
 _CONNECTING: dict[str, Any] = {"connect_timeout": 10}  # the URL may say otherwise
 _SETTINGS = {
     "statement_timeout": "0",  # a view lasts as long as its answer, or a backup, takes
@@ -28,6 +29,9 @@ _SETTINGS = {
     "jit": "off",  # compiling takes longer than any query here
     "random_page_cost": "1.1",
 }
+# At a stricter level a writer would see the catalog as it was before it waited for the lock. And plans are kept:
+# one that reads a whole table because it is small would make a library's first import quadratic.
+_BEGIN_WRITING = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL enable_seqscan = off"
 _OTHERS = """
     SELECT application_name FROM pg_stat_activity
     WHERE datname = current_database() AND pid <> pg_backend_pid() AND starts_with(application_name, :library)
@@ -60,8 +64,7 @@ class PostgreSQL(Database):
 
     def erasing(self, hasty: bool = False) -> AbstractContextManager[Connection]:
         def begin_hastily(connection: Connection) -> None:
-            connection.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
-            connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
+            connection.exec_driver_sql(f"{_BEGIN_WRITING}; SET LOCAL synchronous_commit = off")
             if not connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({WRITE_LOCK})").scalar():
                 raise Unavailable("Another program is writing to the library.")
 
@@ -104,16 +107,14 @@ class PostgreSQL(Database):
     def loading(self, connection: Connection, tables: Sequence[Table]) -> Iterator[None]:
         """Building an index, or checking a foreign key, is quicker for a whole table than row by row."""
         references = [reference for table in tables for reference in table.foreign_key_constraints]
+        keys = [key for table in tables for key in table.constraints - table.foreign_key_constraints]
         indexes = [index for table in tables for index in table.indexes]
-        for reference in references:
-            connection.execute(DropConstraint(reference))
-        for index in indexes:
-            index.drop(connection)
+        for statement in (*map(DropConstraint, references + keys), *map(DropIndex, indexes)):
+            connection.execute(statement)
         yield
-        for index in indexes:
-            index.create(connection)
-        for reference in references:
-            connection.execute(AddConstraint(reference))
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = on")
+        for statement in (*map(CreateIndex, indexes), *map(AddConstraint, keys + references)):
+            connection.execute(statement)
         for table in tables:
             connection.exec_driver_sql(f'ANALYZE "{table.name}"')
 
@@ -130,17 +131,15 @@ class PostgreSQL(Database):
                 for batch in batches:
                     for row in map(list, batch):
                         for at, is_key in texts:
-                            if row[at]:
-                                row[at] = dialect.storable(shortened(row[at]) if is_key else row[at])
+                            if (value := row[at]) and ("\0" in value or (is_key and len(value) > _SURELY_SHORT)):
+                                row[at] = dialect.storable(shortened(value) if is_key else value)
                         copy.write_row(row)
 
     def _begin_reading(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def _begin_writing(self, connection: Connection) -> None:
-        # At a stricter level it would see the catalog as it was before it waited for the lock.
-        connection.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({WRITE_LOCK})")
+        connection.exec_driver_sql(f"{_BEGIN_WRITING}; SELECT pg_advisory_xact_lock({WRITE_LOCK})")
 
     def _other_sessions(self, connection: Connection) -> set[str]:
         connection.exec_driver_sql("SELECT pg_stat_clear_snapshot()")
@@ -151,11 +150,12 @@ class PostgreSQL(Database):
         try:
             connection = psycopg.connect(autocommit=True, **wanted)
         except (psycopg.Error, UnicodeError) as error:
-            asked = isinstance(error, psycopg.Error) and error.pgconn and error.pgconn.needs_password
             # Not chained: the driver's error carries the connection's parameters.
-            raise (PasswordNeeded if asked else Unavailable)(
-                f"Cannot connect to {self.name}: {_reason(error)}."
-            ) from None
+            if isinstance(error, psycopg.Error) and error.pgconn and error.pgconn.needs_password:
+                raise PasswordNeeded(
+                    f"{self.name} wants a password. Put it in ~/.pgpass, or in the URL of `memexqa database`."
+                ) from None
+            raise Unavailable(f"Cannot connect to {self.name}: {_reason(error)}.") from None
         if (encoding := connection.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
             connection.close()
             raise Unavailable(f"{self.name} holds only {encoding} text. Create the database with the encoding UTF8.")

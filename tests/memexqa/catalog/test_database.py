@@ -12,7 +12,7 @@ from sqlalchemy import exc, extract, func, insert, select, tuple_
 from memexqa import Library
 from memexqa.catalog import database as databases
 from memexqa.catalog.changes import latest_change, log_changes
-from memexqa.catalog.identity import new_item
+from memexqa.catalog.identity import new_items
 from memexqa.catalog.schema import changes, items, jobs
 from memexqa.catalog.schema.talk import facts
 from memexqa.catalog.settings import read_setting, write_setting
@@ -23,6 +23,8 @@ from tests.memexqa.indexing.scenes import found, plain, posix, skipped
 
 pytestmark = pytest.mark.both_databases
 
+HAN = tuple(map(chr, range(0x4E00, 0x9000)))
+
 
 @pytest.fixture
 def database(tmp_path):
@@ -30,7 +32,7 @@ def database(tmp_path):
         yield opened
 
 
-def noise(length, letters="abcdefghijklmnopqrstuvwxyzäéñßжщ写真"):
+def noise(length, letters=HAN):
     """Text that a database cannot compress to fit."""
     return "".join(random.Random(length).choices(letters, k=length))
 
@@ -49,7 +51,7 @@ def test_writers_take_turns_so_a_follower_of_the_log_misses_nothing(database):
     def write(_):
         with database.writing() as connection:
             count = int(read_setting(connection, "count") or 0)
-            log_changes(connection, [new_item(connection)])
+            log_changes(connection, new_items(connection, 1))
             write_setting(connection, "count", str(count + 1))
 
     followed = [0]
@@ -68,7 +70,7 @@ def test_writers_take_turns_so_a_follower_of_the_log_misses_nothing(database):
 
 def test_a_transaction_that_fails_leaves_nothing_and_frees_the_lock(database):
     with pytest.raises(exc.IntegrityError), database.writing() as connection:
-        log_changes(connection, [new_item(connection), 99])
+        log_changes(connection, [new_items(connection, 1)[0], 99])
     with database.erasing(hasty=True) as connection:
         assert (latest_change(connection), connection.execute(select(items)).all()) == (0, [])
 
@@ -118,7 +120,7 @@ def test_an_impossible_id_is_not_found(library, name):
 
 
 def test_names_longer_than_an_index_can_hold_are_kept_and_found(library, photos):
-    name = noise(3000)
+    name = noise(1800)
     photo(photos / "a.jpg", picture=plain("red")).with_suffix(".xmp").write_bytes(xmp(people=[name, f"{name}x"]))
     library.add(photos)
     (item,) = library.items()
@@ -126,7 +128,7 @@ def test_names_longer_than_an_index_can_hold_are_kept_and_found(library, photos)
     library.reject(lesson := noise(1900), item.id)
     library.search_log.click(lesson, item.id)
 
-    assert (item.people, library.people.person(name).photos) == ([name, f"{name}x"], 1)
+    assert (item.people, library.people.person(name).count) == ([name, f"{name}x"], 1)
     assert ([known.name for known in library.lessons()], found(library, "red")) == ([lesson], ["a.jpg"])
     library.forget(lesson)
     assert library.lessons() == []

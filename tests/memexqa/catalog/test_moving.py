@@ -10,7 +10,7 @@ from memexqa.catalog import copying
 from memexqa.catalog.address import ADDRESS
 from memexqa.catalog.changes import latest_change, log_changes
 from memexqa.catalog.formats import known_formats
-from memexqa.catalog.identity import new_item
+from memexqa.catalog.identity import new_items
 from memexqa.catalog.postgresql.database import PostgreSQL
 from memexqa.catalog.schema import items
 from memexqa.catalog.store import Store
@@ -85,11 +85,11 @@ def test_a_catalog_goes_to_a_server_to_another_and_back_row_for_row(folder, post
 def test_no_id_is_given_twice_after_a_move(folder, url):
     for target in (url, "sqlite"):
         with closing(Store(folder).database) as database, database.writing() as connection:
-            given, logged = new_item(connection), latest_change(connection)
+            given, logged = new_items(connection, 1)[0], latest_change(connection)
             connection.execute(delete(items).where(items.c.id == given))
         Library.move_catalog(target, folder)
         with closing(Store(folder).database) as database, database.writing() as connection:
-            log_changes(connection, [new := new_item(connection)])
+            log_changes(connection, [new := new_items(connection, 1)[0]])
             assert (new, latest_change(connection)) == (given + 1, logged + 1)
 
 

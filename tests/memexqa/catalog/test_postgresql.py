@@ -67,7 +67,7 @@ def test_what_the_server_refuses_is_said_in_one_line(postgres, url, tmp_path, mo
     assert "names no database" in refusal(postgres.url(""), folder)
     assert 'database "nothing" does not exist' in refusal(postgres.url("nothing"), folder)
     assert "password authentication failed" in refusal(url.replace("s3cr3t", "s3cr3t2"), folder)
-    assert "no password" in refusal(f"postgresql://owner@{url.partition('@')[2]}", folder, PasswordNeeded)
+    assert "wants a password" in refusal(f"postgresql://owner@{url.partition('@')[2]}", folder, PasswordNeeded)
     assert "permission denied" in refusal(postgres.url("not_theirs"), folder)
     assert "encoding UTF8" in refusal(latin, folder)
     monkeypatch.setitem(sys.modules, "psycopg", None)
