@@ -55,9 +55,13 @@ class Timeline:
         spans = zip(self._firsts.tolist(), self._lasts.tolist(), strict=True)
         self.trips = [Trip(date.fromordinal(first), date.fromordinal(last)) for first, last in spans]
 
+    def home_numbers(self, days: ArrayLike) -> np.ndarray:
+        """For each ordinal, which of `residences` was home, counted from 1."""
+        return np.searchsorted([residence.first_day for residence in self.residences], days, side="right")
+
     def km_from_home(self, days: ArrayLike, positions: ArrayLike) -> np.ndarray:
         """For ordinals, and a position on each. Infinite where no home is known."""
-        at = np.searchsorted([residence.first_day for residence in self.residences], days, side="right")
+        at = self.home_numbers(days)
         at_home = np.radians([(0, 0), *(residence.position for residence in self.residences)])[at]
         (north, east), (home_north, home_east) = np.radians(positions).T, at_home.T
         across = np.cos(north) * np.cos(home_north) * np.sin((east - home_east) / 2) ** 2

@@ -37,7 +37,8 @@ def around(view: "View", node: plan.Around) -> np.ndarray:
     ids = _meant(found, node, is_stay, probability) if node.visit else ids
     inside = is_among(snapshot.days, snapshot.days[ids])
     if node.one_trip or (is_stay and node.visit):
-        inside |= is_among(view.trip_numbers + 1, 1 + np.setdiff1d(view.trip_numbers[ids], [-1]))
+        trips = view.trip_numbers[ids]
+        inside |= is_among(view.trip_numbers + 1, trips[trips >= 0] + 1)
     return inside & ~snapshot.guessed | view.mask(ids)
 
 

@@ -12,6 +12,8 @@ def ordered(keys: np.ndarray) -> np.ndarray:
     bits, least = len(keys).bit_length(), int(keys.min()) if len(keys) else 0
     if not len(keys) or (int(keys.max()) - least).bit_length() + bits > 63:
         return np.argsort(keys, kind="stable")
+    if not (keys[1:] < keys[:-1]).any():
+        return np.arange(len(keys))
     packed = keys.astype(np.int64)
     packed -= least
     packed <<= bits
@@ -23,18 +25,21 @@ def ordered(keys: np.ndarray) -> np.ndarray:
 
 def greatest_first(keys: Sequence[np.ndarray], count: int | None = None) -> np.ndarray:
     """The positions of the `count` greatest values of the first key. Ties go by the next key, and then by position."""
-    if count is None or count >= len(keys[0]):
-        order = np.arange(len(keys[0]))
-        for key in reversed(keys):
-            if len(key) and key.min() < key.max():
-                order = order[ordered(-_as_integers(key)[order])]
+    size = len(keys[0])
+    keys = [key for key in keys if size and key.min() < key.max()]
+    if not keys:
+        return np.arange(size)[:count]
+    if count is None or count >= size:
+        order = ordered(-_as_integers(keys[-1]))
+        for key in reversed(keys[:-1]):
+            order = order.take(ordered(-_as_integers(key).take(order)))
         return order
     if not count:
         return np.empty(0, np.int64)
     cut = np.partition(keys[0], -count)[-count]
-    chosen, tied = np.flatnonzero(keys[0] > cut), np.flatnonzero(keys[0] == cut)
-    room = count - len(chosen)
-    tied = tied[greatest_first([key[tied] for key in keys[1:]], room)] if keys[1:] else tied[:room]
+    near = np.flatnonzero(keys[0] >= cut)
+    chosen, tied = near[keys[0][near] > cut], near[keys[0][near] == cut]
+    tied = tied[greatest_first([key[tied] for key in keys], count - len(chosen))]
     return np.concatenate([chosen[greatest_first([key[chosen] for key in keys])], tied])
 
 

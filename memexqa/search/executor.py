@@ -12,18 +12,17 @@ from weakref import ref
 import numpy as np
 from sqlalchemy import Connection
 
-from ingest.places import distance_km
 from memexqa.catalog.facts import list_facts
 from memexqa.catalog.lessons import taught_names
 from memexqa.catalog.listing import read_items
 from memexqa.catalog.store import Store
 from memexqa.indexing.derived.snapshot import Indexes, Snapshot
 from memexqa.indexing.originals import Originals
-from memexqa.indexing.timeline import HOME_KM, Residence, Timeline, given_homes
+from memexqa.indexing.timeline import Timeline, given_homes
 from memexqa.replies import Item
 from memexqa.search import plan
 from memexqa.search.anchors import around
-from memexqa.search.arrays import greatest_first, is_among
+from memexqa.search.arrays import greatest_first
 from memexqa.search.conditions import meeting
 from memexqa.search.content import Evidence, gather, match_content, match_like
 from memexqa.search.kept import Kept
@@ -35,7 +34,7 @@ from memexqa.search.names import Names
 from memexqa.search.recorded import match_recorded
 from memexqa.search.seen import Pictures, Quota
 from memexqa.search.tally import Tally
-from memexqa.search.whereabouts import Loans, Town, find_screenshots, find_towns
+from memexqa.search.whereabouts import Homeward, Loans, Town, find_screenshots, find_towns
 from memexqa.search.written import find_words, keep_phrase, modalities_of
 from vqe.calibration import SHOWN, SURE
 from vqe.models import Model
@@ -192,9 +191,9 @@ class View:
     def _holding(self, node: Certain) -> np.ndarray:
         match node:
             case plan.Away():
-                return (self.trip_numbers >= 0) & self._abroad() if node.abroad else self.trip_numbers >= 0
+                return (self.trip_numbers >= 0) & self._homeward.abroad if node.abroad else self.trip_numbers >= 0
             case plan.AtHome():
-                return self._at_home()
+                return self._homeward.at_home
             case plan.Around():
                 return around(self, node)
             case _:
@@ -223,20 +222,11 @@ class View:
         filed = filed | keep_phrase(self.connection, mentioned & ~filed, f"in {place}", ("caption",))
         return ids, np.where(filed[ids], FILED_UNDER_PLACE, DOUBTFUL)
 
-    def _at_home(self) -> np.ndarray:
-        return self._by_home(lambda town, home: distance_km(town.position, home.position) <= HOME_KM)
-
-    def _abroad(self) -> np.ndarray:
-        return self._by_home(lambda town, home: town.country != home.home.country)
-
-    def _by_home(self, holds: Callable[[Town, Residence], bool]) -> np.ndarray:
-        """The items whose town stands so to the home of their day."""
-        found = self.mask([])
-        for home in self.timeline.residences:  # oldest first, so each overrules the last from its own first day
-            there = is_among(self.whereabouts, [number for number, town in self.towns.items() if holds(town, home)])
-            since = self.snapshot.days >= home.first_day
-            found = there & since | found & ~since
-        return found
+    @cached_property
+    def _homeward(self) -> Homeward:
+        return self._kept.exact(
+            "homeward", self.timeline, lambda: Homeward(self.timeline, self.towns, self.snapshot.days, self.whereabouts)
+        )
 
     @cached_property
     def _loans(self) -> Loans:

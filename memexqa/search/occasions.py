@@ -12,8 +12,8 @@ EVENT_GAP_SECONDS = 4 * 3600  # lunch and dinner are two events
 
 
 def in_time(ids: np.ndarray, snapshot: Snapshot) -> np.ndarray:
-    ids = np.sort(ids)
-    return ids[ordered(snapshot.taken[ids])]
+    ids = np.sort(ids, kind="stable")  # which costs nothing where they are sorted already
+    return ids.take(ordered(snapshot.taken.take(ids)))
 
 
 def really_dated(ids: np.ndarray, snapshot: Snapshot) -> np.ndarray:

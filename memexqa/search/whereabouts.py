@@ -1,13 +1,17 @@
 """Where items were taken, as far as that can be told of those without a position."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ingest.record import Position
 from memexqa.indexing.derived.columns import Locality
 from memexqa.indexing.derived.snapshot import Snapshot
+from memexqa.indexing.timeline import HOME_KM, Residence, Timeline
 from memexqa.search.arrays import Groups, is_among
 from memexqa.search.occasions import EVENT_GAP_SECONDS, in_time
 from memexqa.search.tally import Tally, claimant
@@ -82,6 +86,31 @@ class Loans:
         values = values.copy()
         values[self.borrowers] = values[self.lenders]
         return values
+
+
+@dataclass(frozen=True)
+class Homeward:
+    """How each item's town stands to the home of its day."""
+
+    timeline: Timeline
+    towns: Mapping[int, Town]
+    days: np.ndarray
+    whereabouts: np.ndarray
+
+    @cached_property
+    def at_home(self) -> np.ndarray:
+        positions = np.reshape([town.position for town in self.towns.values()], (-1, 2))
+        return self._where(lambda home: self.timeline.km_from_home(home.first_day, positions) <= HOME_KM)
+
+    @cached_property
+    def abroad(self) -> np.ndarray:
+        return self._where(lambda home: [town.country != home.home.country for town in self.towns.values()])
+
+    def _where(self, of_towns: Callable[[Residence], ArrayLike]) -> np.ndarray:
+        holds = np.zeros((1 + len(self.timeline.residences), 1 + max(self.towns, default=0)), bool)
+        for number, home in enumerate(self.timeline.residences, 1):
+            holds[number, list(self.towns)] = of_towns(home)
+        return holds[self.timeline.home_numbers(self.days), self.whereabouts]
 
 
 def _widened(days: np.ndarray) -> np.ndarray:
