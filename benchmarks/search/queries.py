@@ -23,6 +23,8 @@ UNUSUAL = (
     "scruffy, tussle, sunlit, daredevil, gargoyle, frolic, bedraggled, commuters, onlookers, periscope, exuberant, "
     "somersault, undergrowth, revellers, sextant, barefoot, tightrope, shadowy, catapult"
 )
+DOINGS = ("running", "playing", "jumping", "standing", "resting")
+SETTINGS = ("on the grass", "in the snow", "in the water", "with a ball", "outdoors")
 TIMES = ("in 2025", "since 2018", "before 2023")
 ASKED = (
     "When did I last photograph a {thing}?",
@@ -44,7 +46,7 @@ def calls_of_each_kind(data: Path, path: Path, photos: int, count: int) -> dict[
     items, files = tuple(dog.id for dog in dogs), tuple(dog.path for dog in dogs)
     return {
         **{kind: [Call("search", text) for text in texts[kind]] for kind in SEARCHES},
-        "like": [Call("search", f"near a {text}", items) for text in texts["concept"]],
+        "like": [Call("search", " ".join(words), items) for words in product(DOINGS, SETTINGS)][: count + 1],
         QUESTIONS: [Call("ask", text) for text in texts[QUESTIONS]],
         "teach": [Call("teach", "", items, files)] * REPEATS,
         **{feature: [Call(feature)] * REPEATS for feature in ("status", "timeline")},

@@ -28,7 +28,7 @@ QUOTED_LEAD = 4.0  # in rank; more than reranking makes up
 LIKE_FROM, LIKE_STEEPNESS = 0.7, 25  # the cosine at which two pictures are as likely alike as not
 LIKE_MOST = 1000
 MOST_LEARNED = 16  # concepts of the query embedding, each of which costs a walk of its postings
-HINTED = 32  # items with the most of a text's concepts, which are scored wherever their whole pictures lie
+HINTED, HINTING = 32, 8  # the items with the most of a text's weightiest concepts are scored, however far they lie
 
 
 @dataclass
@@ -138,7 +138,7 @@ def _look(pictures: Pictures, meaning: Meaning, weights: dict[Signal, dict[str, 
     together: Counter[str] = Counter()
     for each in weights.values():
         together.update(each)
-    hinted, _ = pictures.snapshot.inverted.best(together, HINTED, pictures.only)
+    hinted, _ = pictures.snapshot.inverted.best(dict(together.most_common(HINTING)), HINTED, pictures.only)
     return pictures.described(meaning.vector, meaning.length, hinted)
 
 

@@ -126,13 +126,10 @@ class Pictures:
         for wider in (nearest.roughly, lambda: np.flatnonzero(self.snapshot.visible)):
             if len(ids) < SHORTLIST or sigmoid(np.median(odds[ids[-SHORTLIST // 2 :]])) <= SHOWN:
                 break
-            known = np.zeros(len(odds), bool)
-            known[surveyed] = True
-            behind = (surveyed := wider())[~known[surveyed]]
-            sample = behind[:: max(-(-len(behind) // SHORTLIST), 1)]
-            self._score(odds, sample, vector, scale)
-            ids, surveyed = np.append(ids, sample), np.append(ids, surveyed)
-            stand_for = np.append(stand_for, np.full(len(sample), len(behind) / max(len(sample), 1)))
+            known, surveyed = self.snapshot.mask(surveyed), wider()
+            sample = surveyed[:: (stride := -(-len(surveyed) // SHORTLIST))]
+            self._score(odds, sample := sample[~known[sample]], vector, scale)
+            ids, stand_for = np.append(ids, sample), np.append(stand_for, np.full(len(sample), stride))
         return ids, stand_for
 
     def _go_down(self, odds: np.ndarray, nearest: Nearest, vector: np.ndarray, scale: Scale, shift: float) -> None:

@@ -9,9 +9,10 @@ from memexqa.indexing.derived.pictures import SegmentPictures
 from vqe.vectors import highest, project, unpack_wholes
 
 SHORTEST_SCAN = 8192  # pictures that a scan of the sketches returns
-RESCORED, RESCORED_PER_RESULT = 3072, 2  # of those, scored exactly to find the nearest; see docs/benchmarks.md
+RESCORED, RESCORED_PER_RESULT = 4096, 3  # of those, the fewest that are scored exactly to find the nearest
 SLACK = 256  # that a segment is asked for beyond twice its share
 BATCH = 1024  # items whose regions are in memory at once
+MOST_RESIDENT = 131_072  # pictures whose regions may stay mapped in: 800 MB
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Gallery:
     def __init__(self, segments: Sequence[tuple[SegmentPictures, np.ndarray]]) -> None:
         """Each comes with a mask of its rows that are live."""
         self._segments = [(pictures, live) for pictures, live in segments if len(live)]
+        self._is_large = sum(len(live) for _, live in segments) > MOST_RESIDENT
 
     def nearest(self, vector: np.ndarray, within: np.ndarray | None = None) -> "Nearest":
         """`within` is a mask by item id."""
@@ -37,10 +39,12 @@ class Gallery:
         order = np.argsort(item_ids)  # so that a batch lies in few segments
         for start in range(0, len(order), BATCH):
             batch = order[start : start + BATCH]
-            found = [
-                (batch[positions], each.wholes[rows], each.regions(rows), each.backgrounds[rows])
-                for each, rows, positions in self._rows_of(item_ids[batch])
-            ]
+            found = []
+            for each, rows, at in self._rows_of(item_ids[batch]):
+                packed = (array.take(rows, axis=0) for array in (each.wholes, each.regions, each.backgrounds))
+                found.append((batch[at], *packed))
+                if self._is_large:
+                    each.release_regions()
             if found:
                 positions, wholes, regions, backgrounds = map(np.concatenate, zip(*found, strict=True))
                 cosines = np.stack([project(wholes, regions, vector) for vector in vectors])
@@ -96,7 +100,7 @@ class Nearest:
             if len(own := np.flatnonzero(segments == number)):
                 exact[own] = pictures.cosines(rows[own], self._vector)
         self._exact = np.concatenate([self._exact, exact])
-        order = np.argsort(-self._exact, kind="stable")
+        order = np.argsort(-self._exact)
         order = order[_firsts(self._items[order])]
         self._best = self._items[order], self._exact[order]
 
@@ -126,9 +130,12 @@ class Nearest:
 
 
 def _needed(count: int) -> int:
-    return RESCORED + RESCORED_PER_RESULT * count
+    return max(RESCORED, RESCORED_PER_RESULT * count)
 
 
 def _firsts(items: np.ndarray) -> np.ndarray:
     """Where each item first stands, in order."""
+    ascending = np.sort(items)
+    if (ascending[1:] != ascending[:-1]).all():  # as nearly always, and ten times as quick to tell
+        return np.arange(len(items))
     return np.sort(np.unique(items, return_index=True)[1])

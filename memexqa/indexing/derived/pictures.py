@@ -1,4 +1,4 @@
-"""A segment's copy of its pictures' vectors, packed as in the catalog. A search reads it thirty times as fast."""
+"""A segment's copy of its pictures' vectors, packed as in the catalog. A search reads it without SQL."""
 
 import mmap
 from collections.abc import Iterator, Sequence
@@ -30,8 +30,9 @@ class SegmentPictures:
         self.items = np.frombuffer(items, np.int64)
         self.wholes = np.frombuffer(wholes, np.uint8).reshape(len(self.items), whole_size)
         self.backgrounds = np.frombuffer(backgrounds, "<f2").reshape(len(self.items), PARTS)
-        self._regions = np.frombuffer(regions, np.uint8).reshape(len(self.items), regions_size)
+        self.regions = np.frombuffer(regions, np.uint8).reshape(len(self.items), regions_size)
         self._mapped_regions = regions
+        _advise(regions, "MADV_RANDOM")  # no reading ahead
         self.sketch: Sketch | None = None
 
     @classmethod
@@ -47,7 +48,7 @@ class SegmentPictures:
                     file.write(data)
         pictures = cls(model.width, *(_mapped(folder / name) for name in FILES))
         if len(pictures.items) >= SKETCHED_FROM:
-            pictures.sketch = Sketch.learn(pictures.wholes)
+            pictures.sketch = Sketch.learn(pictures.wholes, model.bank().detectors)
             pictures.sketch.save(folder)
         return pictures
 
@@ -64,12 +65,9 @@ class SegmentPictures:
         positions = np.repeat(np.arange(len(item_ids)), counts := end - first)
         return np.arange(len(positions)) + (end - np.cumsum(counts))[positions], positions
 
-    def regions(self, rows: np.ndarray) -> np.ndarray:
-        found = self._regions.take(rows, axis=0)
-        # The system maps far more than was touched, and would soon count gigabytes of its own cache as ours.
-        if isinstance(self._mapped_regions, mmap.mmap) and self.sketch and hasattr(mmap, "MADV_DONTNEED"):
-            self._mapped_regions.madvise(mmap.MADV_DONTNEED)
-        return found
+    def release_regions(self) -> None:
+        """The system maps far more than was read, and would soon count gigabytes of its own cache as ours."""
+        _advise(self._mapped_regions, "MADV_DONTNEED")
 
     def cosines(self, rows: np.ndarray, vector: np.ndarray) -> np.ndarray:
         return whole_cosines(self.wholes.take(rows, axis=0), vector)
@@ -93,3 +91,8 @@ def _batches(connection: Connection, model: Model, item_ids: list[int]) -> Itera
 def _mapped(path: Path) -> Buffer:
     with open(path, "rb") as file:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
+
+
+def _advise(buffer: Buffer, advice: str) -> None:
+    if isinstance(buffer, mmap.mmap) and hasattr(mmap, advice):  # Windows takes none
+        buffer.madvise(getattr(mmap, advice))

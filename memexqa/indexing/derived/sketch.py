@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # a small library, and browsing, do without its start-up
 CODES, AXES, CENTRE = "sketch.faiss", "sketch-axes.npy", "sketch-centre.npy"
 SAMPLE, BATCH = 4096, 4096  # pictures
 AXES_PER_CODE = 3
+LEAST_STRETCH = 0.3  # of the mean, for the directions that no known text takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,28 +22,33 @@ class Sketch:
     """Product quantisation with 4-bit codes (André et al., 2015) along the pictures' own principal axes."""
 
     centre: np.ndarray
-    axes: np.ndarray  # [axes, width]
+    axes: np.ndarray  # [axes, width]: from a query to what the codes are multiplied with
     codes: "faiss.Index"
 
     @classmethod
-    def learn(cls, wholes: np.ndarray) -> Self:
-        """`wholes` are packed, one to a row."""
+    def learn(cls, wholes: np.ndarray, texts: np.ndarray) -> Self:
+        """`wholes` are packed, one to a row. `texts` are vectors like those that will be searched for."""
         import faiss
 
         sample = unpack_wholes(wholes[:: max(len(wholes) // SAMPLE, 1)])
         centre, count = sample.mean(axis=0), sample.shape[1] // 4
         sample -= centre
-        strongest = np.linalg.eigh(sample.T @ sample)[1].T[::-1][: count * AXES_PER_CODE]
+        # An error counts as much as texts point its way, so those directions are stretched first.
+        strengths, directions = np.linalg.eigh(texts.T @ texts)
+        stretch = np.sqrt(np.minimum(strengths, strengths[-2]) + LEAST_STRETCH * strengths[:-1].mean())
+        stretched = directions * stretch
+        strongest = np.linalg.eigh(stretched.T @ (sample.T @ sample) @ stretched)[1].T[::-1][: count * AXES_PER_CODE]
         # Each code gets one strong axis and weak ones beside it, which halves the error of taking them as they come.
         order = np.arange(len(strongest)).reshape(AXES_PER_CODE, count)
         order[1:] = order[1:, ::-1]
-        axes = strongest[order.T.ravel()]
+        strongest = strongest[order.T.ravel()]
+        axes = strongest @ stretched.T
         codes = faiss.IndexPQFastScan(len(axes), count, 4, faiss.METRIC_INNER_PRODUCT)
         codes.pq.cp.niter = 8
         codes.train(sample @ axes.T)
         for start in range(0, len(wholes), BATCH):
             codes.add((unpack_wholes(wholes[start : start + BATCH]) - centre) @ axes.T)
-        return cls(centre, axes, codes)
+        return cls(centre, strongest @ (directions / stretch).T, codes)
 
     def nearest(self, vector: np.ndarray, count: int, allowed: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
         """Rows of the mask `allowed`, which has at least `count`, and their rough cosines, the highest first."""

@@ -30,7 +30,7 @@ class Made:
             segment = SegmentPictures(
                 WIDTH, ids.tobytes(), b"".join(wholes), bytes(2 * PARTS * len(ids)), b"".join(regions)
             )
-            segment.sketch = Sketch.learn(segment.wholes) if number < 2 else None
+            segment.sketch = Sketch.learn(segment.wholes, self.subjects) if number < 2 else None
             segments.append((segment, live := ~np.isin(ids, again) if number == 0 else np.ones(len(ids), bool)))
             items.append(ids[live])
             parts.append(unpack(wholes, regions)[live])
