@@ -61,7 +61,7 @@ def _against_all_regions(view: View, texts: list[str]) -> dict[str, float]:
     for text in texts:
         usual, whole = (view.run(plan.Content(text), depth) for depth in (0, view.snapshot.count))
         tops = [view.best_first(each, each.probability >= SHOWN)[:TOP] for each in (whole, usual)]
-        best += np.isin(*tops).tolist()
+        best += np.isin(tops[0], tops[1]).tolist()
         found += int((usual.probability >= SHOWN).sum())
         there += int((whole.probability >= SHOWN).sum())
     return {"best_ten": round(float(np.mean(best or [1])), 3), "matches": round(found / max(there, 1), 3)}

@@ -92,8 +92,11 @@ class Library(Searching, Asking, Files, Following):
 
     def remove(self, path: StrPath) -> None:
         """Forgets a folder, and touches no file in it."""
+        from memexqa.indexing.derived.shelf import Shelf
+
         with indexer.pause(self._core.store), self._core.database.writing() as connection:
             folders.remove_folder(self._core.store, connection, path)
+        Shelf(self._core.store, self._core.model).catch_up(erase=True)
 
     @contextmanager
     def watching(self) -> Iterator[None]:

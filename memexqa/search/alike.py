@@ -94,5 +94,5 @@ def seen_in(wanted: plan.Filter) -> list[plan.Content]:
     return [
         part
         for part in plan.conjuncts(wanted)
-        if isinstance(part, plan.Content) and part.modality in ("any", "visual") and not (part.phrase or part.scores)
+        if isinstance(part, plan.Content) and part.is_visual and not (part.phrase or part.scores)
     ]

@@ -88,7 +88,7 @@ def gather(pictures: Pictures, meaning: Meaning) -> Evidence:
     snapshot, within, modality = pictures.snapshot, pictures.within, meaning.node.modality
     if not within.any():
         return Evidence(np.empty(0, np.int64), np.empty(0, np.float32), {}, {}, None, {})
-    weights = _concept_weights(meaning) if (looks := modality in ("any", "visual")) else {}
+    weights = _concept_weights(meaning) if (looks := meaning.node.is_visual) else {}
     odds = _look(pictures, meaning, weights) if looks else pictures.unseen()
     clicked = remembered(pictures, meaning.text, meaning.vector) if looks else None
     settled = _settled(pictures, meaning) if looks else {}

@@ -35,9 +35,7 @@ def read_examples(
     if not 0 < len(paths) + len(item_ids) <= MOST_EXAMPLES:
         raise BadInput(f"Give 1 to {MOST_EXAMPLES} example photos.")
     listed = (find_listing(connection, item_id) for item_id in item_ids)
-    named = {listing.hash: listing.files[0] for listing in listed} | {
-        _hash(path): os.path.abspath(path) for path in paths
-    }
+    named = {listing.hash: listing.files[0] for listing in listed} | {_hash(path): path for path in _absolute(paths)}
 
     def example(key: str, stored: dict[str, bytes]) -> Example:
         if not stored:
@@ -61,7 +59,7 @@ def read_frames(
     item_ids: Sequence[str],
 ) -> list[np.ndarray]:
     """[frames, parts, width] for each example. A video has the key frames of its shots beside its poster."""
-    frames, files = [], set(map(os.path.abspath, paths))
+    frames, files = [], set(_absolute(paths))
     for example in read_examples(connection, model, originals, paths, item_ids):
         shots = [(frame.whole, frame.regions) for frame in frames_of(connection, example.hash, model.id)]
         if not shots and example.path in files:
@@ -91,7 +89,11 @@ def _shots(path: str) -> Iterator[np.ndarray]:
             start = max(first[0].end, start + apart)
 
 
-def _hash(path: str | os.PathLike[str]) -> str:
+def _absolute(paths: Sequence[str | os.PathLike[str]]) -> list[str]:
+    return [os.path.abspath(os.path.expanduser(path)) for path in paths]
+
+
+def _hash(path: str) -> str:
     if not os.path.isfile(path):
         raise BadInput(f"{path} is not a file.")
     try:

@@ -23,7 +23,7 @@ class Matches:
 
     @classmethod
     def certain(cls, passes: np.ndarray) -> Self:
-        return cls(passes, passes.astype(np.float32), np.zeros(len(passes), np.float32))
+        return cls(passes, passes.view(np.uint8).astype(np.float32), np.zeros(len(passes), np.float32))
 
     # Minimum and maximum rather than products, so that a photo found by "cat" and by "dog" is found by both together.
     def __and__(self, other: Self) -> Self:

@@ -29,6 +29,11 @@ class Content(Node, frozen=True):
     weight: Annotated[float, Meta(ge=0, le=100)] = 1.0
     scores: tuple[float, float] | None = None  # an inclusive range, in place of the usual cutoff
 
+    @property
+    def is_visual(self) -> bool:
+        """Whether what a picture shows counts."""
+        return self.modality in ("any", "visual")
+
 
 class Like(Node, frozen=True):
     """Items that look like some examples, whose mean unit vector this is."""

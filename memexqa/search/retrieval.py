@@ -107,7 +107,7 @@ def _corrected(view: View, wanted: plan.Filter) -> dict[str, str]:
 
 
 def _why(view: View, wanted: plan.Filter, reranked: bool) -> Why:
-    seen = [view.meaning(leaf) for leaf in asked_for(wanted) if leaf.modality in ("any", "visual")]
+    seen = [view.meaning(leaf) for leaf in asked_for(wanted) if leaf.is_visual]
     concepts = {name: round(weight, 2) for meaning in seen for name, weight in leading_concepts(meaning)}
     return Why([in_words(part) for part in plan.conjuncts(wanted)], concepts, reranked)
 

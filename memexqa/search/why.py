@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from memexqa.indexing.derived.terms import RECORDED_MODALITIES
 from memexqa.search import plan
 from memexqa.search.content import WRITTEN, find_written
 from memexqa.search.executor import View
@@ -52,7 +53,7 @@ def explain(view: View, wanted: plan.Filter, ids: np.ndarray, more: dict[str, np
 
 
 def _modalities(view: View, node: plan.Content, ids: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
-    if node.modality in ("speech", "sound", "print"):
+    if node.modality in RECORDED_MODALITIES:
         yield node.modality, view.run(node).probability[ids]
         return
     for evidence in (evidence for each, evidence in view.gathered if each == node):

@@ -4,7 +4,7 @@ import json
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 CHECKS = "checks.json"
@@ -17,6 +17,12 @@ class Damaged(Exception):
 def seal(folder: Path) -> None:
     checks = {path.name: [*_stamp(path), _checksum(path, sync=True)] for path in folder.iterdir()}
     (folder / CHECKS).write_text(json.dumps(checks))
+
+
+def sealed_at(folder: Path) -> int | None:
+    with suppress(OSError):
+        return (folder / CHECKS).stat().st_mtime_ns
+    return None
 
 
 @contextmanager

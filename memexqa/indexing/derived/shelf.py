@@ -7,14 +7,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
+import numpy as np
 from sqlalchemy import Connection, func, select
 
 from memexqa.catalog.changes import latest_change
 from memexqa.catalog.database import storage_errors
 from memexqa.catalog.schema import changes
 from memexqa.catalog.store import Store
-from memexqa.indexing.derived.checks import Damaged
+from memexqa.indexing.derived.checks import Damaged, sealed_at
 from memexqa.indexing.derived.postings.merging import Run, load_merged, runs, write_merged
 from memexqa.indexing.derived.postings.part import Part
 from memexqa.indexing.derived.segment import Segment
@@ -31,10 +33,11 @@ class Shelf:
         self._kind = hashlib.sha256(f"{FORMAT}/{model.id}".encode()).hexdigest()[:8]
         self._covered = 0
         self._merged: dict[Run, Part] = {}
+        self._sealed: WeakKeyDictionary[Segment, int | None] = WeakKeyDictionary()
 
     def chain(self, latest: int, opened: Sequence[Segment] = ()) -> list[Segment]:
         """Sound segments that cover the log from its start without a gap, as far towards `latest` as they reach."""
-        loaded = {(segment.after, segment.through): segment for segment in opened}
+        loaded = {(segment.after, segment.through): segment for segment in opened if not self._is_replaced(segment)}
         names = (re.fullmatch(rf"{self._kind}-(\d+)-(\d+)", path.name) for path in self._store.index.glob("*"))
         ranges = {(int(name[1]), int(name[2])) for name in names if name} | loaded.keys()
         chain: list[Segment] = []
@@ -56,8 +59,11 @@ class Shelf:
     def lacks_merges(self, chain: Sequence[Segment]) -> bool:
         return len(self.merged(chain)) < len(self._merges(chain))
 
-    def catch_up(self, slack: int = 0) -> None:
-        """Covers the whole log, unless it did at most `slack` changes ago. Removes what is damaged or replaced."""
+    def catch_up(self, slack: int = 0, erase: bool = False) -> None:
+        """Covers the whole log, unless it did at most `slack` changes ago. Removes what is damaged or replaced.
+
+        With `erase`, nothing is left of the items that are gone.
+        """
         from filelock import FileLock
 
         store = self._store
@@ -69,6 +75,8 @@ class Shelf:
             while (after := watermark(chain)) < latest:
                 count, through = _next_range(connection, after)
                 chain.append(self._write(connection, absorb(chain, after, count), through))
+            for at in _wasteful(chain, erase):
+                chain[at] = self._write(connection, chain[at].after, chain[at].through)
             merges, merged = self._merges(chain), self.merged(chain)
             kept = {self._path(segment.after, segment.through) for segment in chain} | set(merges.values())
             for path in set(store.index.glob("*")) - kept:
@@ -86,10 +94,10 @@ class Shelf:
 
     def _publish(self, folder: Path, fill: Callable[[Path], None]) -> None:
         unfinished = self._store.index / "unfinished"
-        for stale in (folder, unfinished):
-            shutil.rmtree(stale, ignore_errors=True)
+        shutil.rmtree(unfinished, ignore_errors=True)
         unfinished.mkdir(parents=True)
         fill(unfinished)
+        shutil.rmtree(folder, ignore_errors=True)
         unfinished.rename(folder)
 
     def _merges(self, chain: Sequence[Segment]) -> dict[Run, Path]:
@@ -103,7 +111,16 @@ class Shelf:
         }
 
     def _load(self, after: int, through: int) -> Segment:
-        return Segment.load(self._path(after, through), self._model, after, through)
+        sealed = sealed_at(folder := self._path(after, through))
+        segment = Segment.load(folder, self._model, after, through)
+        if sealed_at(folder) != sealed:  # written again meanwhile, so its files may not belong together
+            raise Damaged(folder)
+        self._sealed[segment] = sealed
+        return segment
+
+    def _is_replaced(self, segment: Segment) -> bool:
+        """To hold on to one that was written again would keep its files' room on the disk."""
+        return sealed_at(self._path(segment.after, segment.through)) not in (None, self._sealed.get(segment))
 
     def _path(self, after: int, through: int) -> Path:
         return self._store.index / f"{self._kind}-{after}-{through}"
@@ -122,6 +139,19 @@ def absorb(chain: list[Segment], after: int, count: int) -> int:
         count += len(chain[-1].touched)
         after = chain.pop().after
     return after
+
+
+def _wasteful(chain: Sequence[Segment], erase: bool) -> list[int]:
+    """Which segments are mostly dead rows or, with `erase`, hold an item that no later one does."""
+    size = 1 + max((int(segment.touched.max(initial=0)) for segment in chain), default=0)
+    superseded, present = np.zeros((2, size), bool)
+    found = []
+    for at, segment in reversed(list(enumerate(chain))):
+        dead = superseded[segment.ids]
+        present[segment.ids[~dead]] = superseded[segment.touched] = True
+        if 2 * dead.sum() > len(dead) or (erase and not present[segment.ids].all()):
+            found.append(at)
+    return found
 
 
 def _next_range(connection: Connection, after: int) -> tuple[int, int]:

@@ -42,7 +42,7 @@ def _meaning(view: View, query: str) -> Meaning | None:
     """Of the one thing that the query asks to see. A click says nothing sure of "cats or dogs"."""
     parts = plan.conjuncts(read_search(query, view.names, view.today))
     wanted = [part for part in parts if isinstance(part, plan.Content)]
-    if len(wanted) != 1 or wanted[0].modality not in ("any", "visual"):
+    if len(wanted) != 1 or not wanted[0].is_visual:
         return None
     meaning = view.meaning(wanted[0])
     return None if meaning.learned.taught else meaning

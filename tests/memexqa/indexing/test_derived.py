@@ -88,3 +88,29 @@ def test_an_edited_photo_is_found_by_its_new_look_alone(library, photos):
     photo(photos / "edited.jpg", picture=plain("green"))
     library.add(photos)
     assert (found(library, "red"), found(library, "green")) == ([], ["edited.jpg"])
+
+
+def stored_pictures(library):
+    return sum(path.stat().st_size for path in library.path.glob("index/*/items.bin")) // 8
+
+
+def test_a_segment_that_is_mostly_dead_is_written_again_under_an_open_reader(library, photos, monkeypatch):
+    monkeypatch.setattr(shelf, "LARGEST", 8)
+    fill(library, photos, 16)
+    with Library(library.path) as reader:
+        assert totals(reader) == [8, 8, 1]
+        library.correct_many([item.id for item in library.items()], description="picnic")
+        library.add()
+        assert stored_pictures(library) == 16
+        assert totals(reader) == [8, 8, 16]
+
+
+def test_a_removed_folder_leaves_no_vector_in_the_index(library, photos, tmp_path):
+    (private := tmp_path / "private").mkdir()
+    shot(private, colour="green")
+    fill(library, photos, 9)
+    library.add(private)
+    shutil.rmtree(library.path / "index")
+    assert (library.search("green").total, stored_pictures(library)) == (1, 10)
+    library.remove(private)
+    assert (library.search("green").total, stored_pictures(library)) == (0, 9)

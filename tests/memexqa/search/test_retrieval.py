@@ -146,3 +146,10 @@ def test_a_name_that_could_not_be_asked_for_is_refused(library, photos, name):
 def test_the_ranking_formulas_give_their_reference_values():
     assert bm25(np.array(0.8), np.array(2), mean_length=4, holders=2, items=10) == pytest.approx(1.6823, abs=1e-4)
     assert lm_jm(np.array([0.8, 0]), np.array(2), 0.05, smoothing=0.7) == pytest.approx([-1.8643, -3.3524], abs=1e-4)
+
+
+def test_an_example_may_be_named_from_the_home_folder(library, photos, monkeypatch):
+    red = shot(photos, colour="red")
+    library.add(photos)
+    monkeypatch.setenv("HOME", str(photos))
+    assert library.search(like=[f"~/{red.name}"]).results[0].path == str(red)
