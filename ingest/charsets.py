@@ -32,7 +32,7 @@ def guess(text: bytes) -> str:
 
 def text_of(file: BinaryIO) -> io.TextIOWrapper:
     """A list as a spreadsheet saves it: Excel's plain "CSV" is in the computer's code page, its other forms Unicode."""
-    encoding = json.detect_encoding(file.read(4))
+    encoding: str = json.detect_encoding(file.read(4))
     file.seek(0)
     accented = list(islice(filterfalse(bytes.isascii, file), SAMPLE_LINES)) if encoding == "utf-8" else []
     # One line of UTF-8 settles it, so that a damaged byte is reported and garbles no other.

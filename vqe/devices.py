@@ -25,7 +25,8 @@ print(device and points.exp().to(device).sum().cpu().isfinite() and device)
 """
 PROBE_SECONDS = 120
 
-M, R = TypeVar("M"), TypeVar("R")
+M = TypeVar("M")
+R = TypeVar("R")
 log = logging.getLogger(__name__)
 given_up: list[str] = []  # the roles of the models that have left the GPU
 _one_at_a_time = threading.Lock()  # MPS is not safe for threads
