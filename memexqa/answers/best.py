@@ -10,7 +10,6 @@ from sqlalchemy import select
 from memexqa.answers.evidence import Evidence
 from memexqa.catalog.database import rows_in
 from memexqa.catalog.schema import listings
-from memexqa.catalog.vectors import read_vectors
 from memexqa.errors import Unavailable
 from memexqa.search.executor import View
 
@@ -28,9 +27,7 @@ def best_items(found: Evidence, amount: int) -> np.ndarray:
     sharpness = np.log1p(_sharpness(view, ids))
     worth = found.matches.probability[ids] + FAVOURITE * favourite[ids]
     worth += SHARPEST * (sharpness - sharpness.min()) / max(np.ptp(sharpness), 1)
-    stored = read_vectors(view.connection, ids.tolist(), view.model.id)
-    vectors = np.zeros((len(ids), view.model.width), np.float32)
-    vectors[stored.positions] = stored.parts(view.model.width)[:, 0]
+    vectors = view.snapshot.gallery.wholes(ids, view.model.width)
     chosen, likeness = [], np.zeros(len(ids), np.float32)
     for _ in range(min(amount, len(ids))):
         chosen.append(best := int(np.argmax(worth - SAME_PICTURE * likeness**4)))

@@ -23,8 +23,8 @@ class Evidence:
 
     @cached_property
     def matches(self) -> Matches:
-        found, doubted = self.view.run(self.plan.filter), lookalikes(self.view, self.plan.filter)
-        if not doubted.any():
+        found = self.view.run(self.plan.filter)
+        if not (doubted := lookalikes(self.view, self.plan.filter, found)).any():
             return found
         return replace(found, probability=np.where(doubted, np.minimum(found.probability, DOUBTFUL), found.probability))
 

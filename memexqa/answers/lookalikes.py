@@ -9,7 +9,7 @@ import numpy as np
 from memexqa.catalog.listing import read_items
 from memexqa.search import plan
 from memexqa.search.executor import View
-from memexqa.search.spelling import respell
+from memexqa.search.matches import Matches
 from memexqa.search.written import find_words, modalities_of
 from vqe.calibration import SURE
 from vqe.words import stemmed
@@ -18,15 +18,15 @@ MOST_HITS = 20  # with more, some are bound to be unrivalled
 FAMOUS = 0.9  # the probability from which a bare name, like Pikachu and unlike Steve, is told by its looks
 
 
-def lookalikes(view: View, found: plan.Filter) -> np.ndarray:
+def lookalikes(view: View, found: plan.Filter, matches: Matches) -> np.ndarray:
     """The mask of the items that match one of its things only so. Their own words, or a lesson, clear them."""
     vocabulary, doubted = view.model.bank().vocabulary, view.mask([])
     for part in plan.conjuncts(found):
         if not isinstance(part, plan.Content) or part.modality != "any" or stemmed(part.text) in view.names.lessons:
             continue
-        concept = respell(view.model, view.snapshot, part.text).concept
+        concept = view.meaning(part).spelled.concept
         if concept is None and part.text.istitle() and part.text.isalpha():
-            probability = view.run(part).probability
+            probability = (matches if part == found else view.run(part, within=matches.passes)).probability
             doubted |= (probability < FAMOUS) & ~find_words(view.snapshot, part.text, modalities_of("text"))[0]
         if concept is None or (parent := vocabulary.parents[concept]) < 0:
             continue

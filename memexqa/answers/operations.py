@@ -261,7 +261,8 @@ def _top_place(found: Evidence, places: dict[str, np.ndarray]) -> Finding:
         sizes, noun = {name: len(found.stays_of(there)) for name, there in places.items()}, "visit"
     else:
         sizes, noun = {name: len(there) for name, there in places.items()}, "photo"
-    place, *tied = (name for name, size in sizes.items() if size == _pick(found)(sizes.values()))
+    wanted = _pick(found)(sizes.values())
+    place, *tied = (name for name, size in sizes.items() if size == wanted)
     also = f", as for {listed([name.split(',')[0] for name in tied], 4)}" if tied else ""
     text = f"{place}: {counted(sizes[place], noun)}{' from home' * (noun == 'kilometre')}{also}."
     return Finding(place, text, found.best_of(places[place]) / (1 + len(tied)), places[place])

@@ -6,6 +6,7 @@ from datetime import date
 
 import numpy as np
 
+from ingest.places.globe import KM_PER_DEGREE
 from ingest.record import Position
 from memexqa.indexing.derived.columns import Locality
 from memexqa.indexing.derived.table import Table
@@ -14,7 +15,6 @@ from memexqa.search.arrays import is_among
 from memexqa.search.plan import During, Favourite, InPlace, Labelled, OfKind
 
 NEAR_KM = 4  # the reach of a district's name
-KM_PER_DEGREE = 111.2
 
 Condition = During | InPlace | Labelled | OfKind | Favourite
 

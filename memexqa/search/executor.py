@@ -1,28 +1,25 @@
 """Runs a plan's filter against one consistent view of a library."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property, reduce
+from functools import reduce
 from operator import or_
-from typing import Any, TypeVar
-from weakref import ref
+from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection
 
-from memexqa.catalog.facts import list_facts
-from memexqa.catalog.lessons import taught_names
+from memexqa.catalog.lessons import concept_key, rejected_items
 from memexqa.catalog.listing import read_items
 from memexqa.catalog.store import Store
-from memexqa.indexing.derived.snapshot import Indexes, Snapshot
+from memexqa.indexing.derived.snapshot import Indexes
 from memexqa.indexing.originals import Originals
-from memexqa.indexing.timeline import Timeline, given_homes
 from memexqa.replies import Item
 from memexqa.search import plan
 from memexqa.search.anchors import around
 from memexqa.search.arrays import greatest_first
+from memexqa.search.bearings import Bearings
 from memexqa.search.conditions import meeting
 from memexqa.search.content import Evidence, gather, match_content, match_like
 from memexqa.search.kept import Kept
@@ -30,18 +27,13 @@ from memexqa.search.learned import with_lessons
 from memexqa.search.matches import Matches
 from memexqa.search.meaning import Meaning
 from memexqa.search.moments import match_timed
-from memexqa.search.names import Names
 from memexqa.search.recorded import match_recorded
 from memexqa.search.seen import Pictures, Quota
-from memexqa.search.tally import Tally
-from memexqa.search.whereabouts import Homeward, Loans, Town, find_screenshots, find_towns
 from memexqa.search.written import find_words, keep_phrase, modalities_of
 from vqe.calibration import SHOWN, SURE
 from vqe.models import Model
 from vqe.words import stemmed
 
-T = TypeVar("T")
-ByDay = TypeVar("ByDay", Tally, Loans)
 Certain = plan.During | plan.Labelled | plan.OfKind | plan.Favourite | plan.Away | plan.AtHome | plan.Around
 
 FILED_UNDER_PLACE = 0.8  # the probability that a photo was taken where its album, folder or tag says
@@ -60,77 +52,16 @@ class Searcher:
     @contextmanager
     def view(self) -> Iterator["View"]:
         with self._store.database.reading() as connection:
-            yield View(connection, self._indexes.snapshot(connection), self._model, self._originals, self._kept)
+            yield View(connection, self._indexes.snapshot(connection), self._kept, self._model, self._originals)
 
 
 @dataclass
-class View:
-    connection: Connection
-    snapshot: Snapshot
+class View(Bearings):
     model: Model
     originals: Originals
-    _kept: Kept
     today: date = field(default_factory=date.today)
     gathered: list[tuple[plan.Content, Evidence]] = field(default_factory=list)  # what gives a search its reasons
     _meanings: dict[plan.Content, Meaning] = field(default_factory=dict)
-
-    @cached_property
-    def names(self) -> Names:
-        towns = sorted(self.towns.values(), key=lambda town: (town.size, town.name))
-        known = self.snapshot.labels, [town.locality for town in towns]
-        return replace(
-            self._kept.exact("names", known, lambda: Names.of(*known)),
-            southern=sum(town.size if town.position[0] < 0 else -town.size for town in towns) > 0,
-            lessons={stemmed(name): name for name in taught_names(self.connection)},
-            facts=list_facts(self.connection),
-            is_written=lambda text: bool(find_words(self.snapshot, text, modalities_of("text"))[0].any()),
-        )
-
-    @cached_property
-    def tally(self) -> Tally:
-        return self._by_day(Tally, self.snapshot)
-
-    @cached_property
-    def towns(self) -> dict[int, Town]:
-        """By their numbers in `snapshot.towns`."""
-        return self._derived("towns", lambda: find_towns(self.snapshot, self.tally))
-
-    @cached_property
-    def placed(self) -> np.ndarray:
-        """Whether an item's own position puts it in a town."""
-        return self._derived("placed", lambda: self.snapshot.towns > 0)
-
-    @cached_property
-    def screenshots(self) -> np.ndarray:
-        return self._derived("screenshots", lambda: find_screenshots(self.snapshot))
-
-    @cached_property
-    def lenders(self) -> np.ndarray:
-        """For each item, the one whose place it has: itself, unless it has no position and another of its event has."""
-        return self._derived("lenders", lambda: self._loans.lent(np.arange(len(self.placed), dtype=np.int32)))
-
-    @cached_property
-    def whereabouts(self) -> np.ndarray:
-        """Each item's town, its own or borrowed."""
-        return self._derived("whereabouts", lambda: self._loans.lent(self.snapshot.towns))
-
-    @cached_property
-    def trip_numbers(self) -> np.ndarray:
-        """For each item, which of the timeline's trips it is from, or -1."""
-
-        def find() -> np.ndarray:
-            numbers = self.timeline.trip_numbers(self.snapshot.days)
-            numbers[self.snapshot.guessed] = -1
-            return numbers
-
-        return self._kept.exact("trip numbers", self.timeline, find)
-
-    @cached_property
-    def timeline(self) -> Timeline:
-        given = given_homes(self.connection)
-        return self._kept.exact(
-            "timeline", (ref(self.snapshot), given), lambda: Timeline(self.tally.stops(self.snapshot), given)
-        )
 
     def run(
         self, node: plan.Filter, depth: int = 0, within: np.ndarray | None = None, quota: Quota | None = None
@@ -176,7 +107,8 @@ class View:
             case plan.Timed():
                 return match_timed(self, node, lambda part, among: self._run(part, among, 0), within)
             case plan.Content(modality="any") if stemmed(node.text) == stemmed("screenshot"):
-                return Matches.certain(within & self.screenshots)
+                rejected = rejected_items(self.connection, concept_key(node.text, self.model.bank().vocabulary))
+                return Matches.certain(within & self.screenshots & ~self.mask(rejected))
             case plan.Content():
                 pictures = Pictures(self.connection, self.snapshot, self.model, within, depth, quota)
                 self.gathered.append((node, evidence := gather(pictures, meaning := self.meaning(node))))
@@ -191,9 +123,9 @@ class View:
     def _holding(self, node: Certain) -> np.ndarray:
         match node:
             case plan.Away():
-                return (self.trip_numbers >= 0) & self._homeward.abroad if node.abroad else self.trip_numbers >= 0
+                return (self.trip_numbers >= 0) & self.homeward.abroad if node.abroad else self.trip_numbers >= 0
             case plan.AtHome():
-                return self._homeward.at_home
+                return self.homeward.at_home
             case plan.Around():
                 return around(self, node)
             case _:
@@ -205,7 +137,7 @@ class View:
     def _in_place(self, node: plan.InPlace, within: np.ndarray) -> Matches:
         """With the probability of each item's having been taken there."""
         there = meeting(self.snapshot, node)
-        borrowers = self._loans.borrowers[there.take(self._loans.lenders)]
+        borrowers = self.loans.borrowers[there.take(self.loans.lenders)]
         borrowers, matches = borrowers[within[borrowers]], Matches.certain(there & within)
         for ids, chance in ((borrowers, BORROWED_PLACE), self._said_to_be_in(node.label, within)):
             matches.passes[ids], matches.probability[ids] = True, np.maximum(matches.probability[ids], chance)
@@ -221,26 +153,3 @@ class View:
         filed = find_words(self.snapshot, place, ("tag", "album", "folder"))[0]
         filed = filed | keep_phrase(self.connection, mentioned & ~filed, f"in {place}", ("caption",))
         return ids, np.where(filed[ids], FILED_UNDER_PLACE, DOUBTFUL)
-
-    @cached_property
-    def _homeward(self) -> Homeward:
-        return self._kept.exact(
-            "homeward", self.timeline, lambda: Homeward(self.timeline, self.towns, self.snapshot.days, self.whereabouts)
-        )
-
-    @cached_property
-    def _loans(self) -> Loans:
-        return self._by_day(Loans, self.snapshot, self.screenshots)
-
-    def _by_day(self, kind: type[ByDay], *given: Any) -> ByDay:
-        """Worked out again only for the days that have changed since it was last wanted."""
-
-        def read(last: tuple[Snapshot, ByDay] | None) -> ByDay:
-            if last and (days := self.snapshot.days_unlike(last[0])) is not None:
-                return last[1].following(days, *given)
-            return kind.of(self.snapshot.visible, *given)
-
-        return self._kept.following(kind.__name__, self.snapshot, read)
-
-    def _derived(self, name: str, find: Callable[[], T]) -> T:
-        return self._kept.exact(name, ref(self.snapshot), find)  # weakly, so that an old one can go

@@ -1,20 +1,19 @@
 """Where in a video a filter matches."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sqlalchemy import select
 
-from memexqa.catalog.database import rows_in
 from memexqa.catalog.key_frames import read_key_frames
-from memexqa.catalog.schema import listings
 from memexqa.errors import BadInput
 from memexqa.indexing.derived.terms import RECORDED_MODALITIES
 from memexqa.search import plan
 from memexqa.search.matches import Matches
 from memexqa.search.quoting import Span
 from memexqa.search.recorded import plain_spans, recorded_spans
+from memexqa.search.seen import Scale
 from vqe.calibration import SHOWN, logit, sigmoid
 from vqe.vectors import project
 
@@ -31,9 +30,8 @@ MOST_TIMED = 7  # inside one another, since each repeats the work of those withi
 
 def find_moments(view: "View", node: plan.Filter, ids: np.ndarray) -> list[float | None]:
     """For each item, the second at which its best match begins. None for a photo, or if nothing in it is sought."""
-    are_videos = select(listings.c.item_id).where(listings.c.kind == "video")
-    videos = rows_in(view.connection, are_videos, listings.c.item_id, ids.tolist()) if plan.ranks(node) else []
-    spans = _spans(view, node, [row.item_id for row in videos]) if videos else {}
+    videos = ids[view.snapshot.videos[ids]].tolist()
+    spans = _spans(view, node, videos) if videos and plan.ranks(node) else {}
     best = {item: max(some, key=lambda span: span.score).start for item, some in spans.items() if some}
     return [None if (start := best.get(item)) is None else round(start + 0.004, 2) for item in ids.tolist()]
 
@@ -66,14 +64,15 @@ def _spans(view: "View", node: plan.Filter, videos: list[int]) -> Spans:
             if node.modality != "visual":
                 found += plain_spans(view.connection, view.snapshot, node.text, view.mask(videos)).values()
             if node.modality != "text":
-                meaning = view.meaning(node)
-                seen = _seen(view, videos, meaning.direction, meaning.length)
+                taught = (meaning := view.meaning(node)).learned.taught
+                scale = taught.scores if taught else partial(view.model.bank().scores, words=meaning.length)
+                seen = _seen(view, videos, meaning.direction, scale)
                 # Where the words are said or shown, a picture counts only if it is a match of its own.
                 told = {item for spans in found for item in spans}
                 found.append({n: [s for s in some if n not in told or s.score >= SHOWN] for n, some in seen.items()})
             return _pooled(found)
         case plan.Like():
-            return _seen(view, videos, np.array(node.vector, np.float32), None)
+            return _seen(view, videos, np.array(node.vector, np.float32), lambda cosines, _: logit(cosines.max(axis=1)))
     return {}
 
 
@@ -104,13 +103,13 @@ def _pooled(sides: list[Spans]) -> Spans:
     return {item: [span for side in sides for span in side.get(item, ())] for item in set().union(*sides)}
 
 
-def _seen(view: "View", videos: list[int], direction: np.ndarray, words: int | None) -> Spans:
-    """Each video's best frames, however poor they are. Without `words`, the direction is that of example pictures."""
+def _seen(view: "View", videos: list[int], direction: np.ndarray, scale: Scale) -> Spans:
+    """Each video's best frames, however poor they are."""
     found = {}
     for item, frames in read_key_frames(view.connection, videos, view.model.id).items():
         cosines = project([frame.whole for frame in frames], [frame.regions for frame in frames], direction)
         backgrounds = np.stack([np.frombuffer(frame.background, "<f2") for frame in frames]).astype(np.float32)
-        odds = logit(cosines.max(axis=1)) if words is None else view.model.bank().scores(cosines, backgrounds, words)
+        odds = scale(cosines, backgrounds)
         kept = np.flatnonzero(odds >= min(odds.max() - NEARLY_BEST, NEARLY_BEST)).tolist()
         found[item] = [Span(frames[n].start, frames[n].end, float(sigmoid(odds[n].astype(float)))) for n in kept]
     return found
