@@ -68,7 +68,8 @@ def speeds(data: Path, work: Path, photos: int) -> list[float]:
 def ceiling(data: Path, work: Path, items: int) -> dict[str, Any]:
     """All that the coordinator does, from the scan to the search indexes, for empty files and ready records."""
     (records := work / "records").write_bytes(pickle.dumps(_read(sorted(data.glob("flickr-train/**/*.jpg")))))
-    for name, count in (("few", FEW), ("many", items)):
+    some = max(items // 10, FEW)  # for the second pass, which is slower
+    for name, count in (("few", FEW), ("some", some), ("many", items)):
         for path in album_paths(work / name, count):
             path.touch()
     settle()
@@ -76,14 +77,15 @@ def ceiling(data: Path, work: Path, items: int) -> dict[str, Any]:
         cluster.start("-m", "benchmarks.indexing.ready", cluster.address, str(WORKERS), str(records))
         cluster.wait_for_workers(WORKERS)
         _add_anew(work / "few", FEW, cluster)  # loads what the coordinator needs
-        first = _add(library, work / "many", items, cluster)
-        second = _add(library, work / "many", items, cluster, quick=False)
+        first = _add_anew(work / "many", items, cluster)
+        _add(library, work / "some", some, cluster)
+        second = _add(library, work / "some", some, cluster, quick=False)
         errands = sum(step.done for step in library.status().second_pass)
     return {
         "items_a_second": round(items / first.seconds),
         "items_a_cpu_second": round(items / first.cpu_seconds),
-        "second_pass_items_a_second": round(items / second.seconds),
-        "errands_an_item": round(errands / items, 2),
+        "second_pass_items_a_second": round(some / second.seconds),
+        "errands_an_item": round(errands / some, 2),
         "items": items,
         "workers": WORKERS,
     }

@@ -7,9 +7,11 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, Any, TypeVar
+
+T = TypeVar("T")
 
 ENDED = object()  # the last of a child's replies
 GRACE_SECONDS = 2
@@ -50,6 +52,14 @@ class Child:
                     self.replies.put(pickle.load(pipe))
         finally:
             self.replies.put(ENDED)
+
+
+def drained(replies: queue.SimpleQueue[T], wait_seconds: float = 0) -> Iterator[T]:
+    """Those that are ready, after waiting at most so long for the first."""
+    with suppress(queue.Empty):
+        yield replies.get(timeout=wait_seconds)
+        while True:
+            yield replies.get_nowait()
 
 
 def attend() -> tuple[queue.SimpleQueue[Any], Callable[[object], None]]:

@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Self
 
+from ingest.children import drained
 from ingest.media import Decoded
 from ingest.media.worker import Decoder
 from ingest.record import Facts, Unreadable
@@ -60,12 +61,10 @@ class FirstPass:
     def collect(self, wait_seconds: float) -> dict[str, Outcome]:
         """The outcomes that are ready, after waiting at most so long for the first."""
         outcomes: dict[str, Outcome] = {}
-        with suppress(queue.Empty):
-            while True:
-                ready = self._outcomes.get(timeout=0 if outcomes else wait_seconds)
-                if isinstance(ready, BaseException):
-                    raise ready
-                outcomes[ready[0]] = ready[1]
+        for ready in drained(self._outcomes, wait_seconds):
+            if isinstance(ready, BaseException):
+                raise ready
+            outcomes[ready[0]] = ready[1]
         return outcomes
 
     def close(self) -> None:

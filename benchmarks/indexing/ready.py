@@ -26,6 +26,7 @@ PEOPLE = unit(np.random.default_rng(0).standard_normal((200, WIDTH), np.float32)
 # A hundred workers that watch themselves as closely as usual would fill a core.
 CALM = {
     "distributed.admin.tick.interval": "5s",
+    "distributed.admin.tick.limit": "1h",
     "distributed.admin.system-monitor.interval": "60s",
     "distributed.admin.system-monitor.gil.enabled": False,
     "distributed.worker.profile.enabled": False,

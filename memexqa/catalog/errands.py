@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from itertools import product
 
-from sqlalchemy import Connection, Row, delete, func, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, select, update
 
 from memexqa.catalog.schema import directories, files, settings
 from memexqa.catalog.schema.second_pass import errands
@@ -25,6 +25,7 @@ class State(StrEnum):
 
 
 OPEN = errands.c.state.in_([State.WAITING, State.RUNNING])
+_MARK = update(errands).where(errands.c.hash == bindparam("its_hash"), errands.c.step == bindparam("its_step"), OPEN)
 
 
 def is_on(connection: Connection, step: str) -> bool:
@@ -83,8 +84,7 @@ def set_aside_running(connection: Connection) -> None:
 
 def mark(connection: Connection, errand: Row, **values: object) -> bool:
     """False if the errand is withdrawn, as when its folder was removed."""
-    same = (errands.c.hash == errand.hash) & (errands.c.step == errand.step) & OPEN
-    return bool(connection.execute(update(errands).where(same).values(values)).rowcount)
+    return bool(connection.execute(_MARK, values | {"its_hash": errand.hash, "its_step": errand.step}).rowcount)
 
 
 def blame_running(connection: Connection, steps: Sequence[str]) -> Row | None:

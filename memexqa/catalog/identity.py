@@ -12,8 +12,9 @@ from memexqa.catalog.database import rows_in, utc_now
 from memexqa.catalog.schema import contents, corrections, items
 
 
-def new_item(connection: Connection) -> int:
-    return int(connection.execute(insert(items).returning(items.c.id), {"uid": secrets.token_hex(12)}).scalar_one())
+def new_items(connection: Connection, count: int) -> list[int]:
+    rows = [{"uid": secrets.token_hex(12)} for _ in range(count)]
+    return sorted(connection.scalars(insert(items).returning(items.c.id), rows)) if rows else []
 
 
 def adopt_corrections(connection: Connection, item_id: int, donor: int) -> None:

@@ -83,11 +83,12 @@ def _identify(connection: Connection, shots: list[list[Source]], known: dict[str
     for number, key in sorted(member for some in members for member in some):
         if (item_id := known[key].item_id) is not None:
             heirs.setdefault(item_id, number)
+    before = [sorted({known[key].item_id for _, key in some} - {None}) for some in members]
+    kept = [[item for item in items if heirs[item] in dict(some)] for items, some in zip(before, members, strict=True)]
+    new = iter(identity.new_items(connection, kept.count([])))
     identified, moves, merges = {}, [], []
-    for shot, some in zip(shots, members, strict=True):
-        previous = sorted({known[key].item_id for _, key in some} - {None})
-        own = [item_id for item_id in previous if heirs[item_id] in dict(some)]
-        item_id = own[0] if own else identity.new_item(connection)
+    for shot, some, previous, own in zip(shots, members, before, kept, strict=True):
+        item_id = own[0] if own else next(new)
         for other in previous:
             if other != item_id:
                 identity.adopt_corrections(connection, item_id, other)

@@ -66,6 +66,7 @@ class Hasher:
         except (Unreadable, OSError) as error:
             return error
         if time.monotonic() - self._changing_since.setdefault(row.id, time.monotonic()) > PATIENCE_SECONDS:
+            del self._changing_since[row.id]
             return OSError(0, "it is still being written")
         return version
 

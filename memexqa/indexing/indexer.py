@@ -111,7 +111,7 @@ def _note_problem(store: Store, problem: str | None) -> None:
 
 
 def _drain(store: Store, model: Model, progress: Progress, crew: "Crew | None") -> float:
-    from memexqa.indexing.derived.shelf import LONGEST_TAIL, Shelf  # brings FAISS, which most commands do without
+    from memexqa.indexing.derived.shelf import LONGEST_TAIL, Shelf  # most commands do without the indexes
 
     database, version = store.database, f"{first_pass.VERSION}/{model.id}"
     _reread_if_outdated(store, version)
@@ -138,7 +138,7 @@ def _drain(store: Store, model: Model, progress: Progress, crew: "Crew | None") 
                         done += assemble_some(connection, reader.capacity if crew else None)
                         next_assembly = time.monotonic() + _rest_after(time.thread_time() - started)
                     busy = work.has_work(connection)
-            shelf.catch_up(slack=LONGEST_TAIL // 2 if busy else 0)
+            shelf.catch_up(slack=(crew.slack if crew else LONGEST_TAIL // 2) if busy else 0)
             if busy and not done:
                 time.sleep(POLL_SECONDS)
     progress(0)

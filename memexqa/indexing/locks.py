@@ -18,10 +18,10 @@ def is_locked(store: Store, name: str) -> bool:
 
 
 @contextmanager
-def lock_if_free(store: Store, name: str) -> Iterator[bool]:
+def lock_if_free(store: Store, name: str, wait_seconds: float = 0) -> Iterator[bool]:
     lock = FileLock(store.path / name)
     with storage_errors(store.path), suppress(Timeout):
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=wait_seconds)
     try:
         yield lock.is_locked
     finally:

@@ -107,11 +107,13 @@ class Reader:
         for key, record in records.items():
             self._store.save_thumbnail(key, record.thumbnail)
         known = {row.hash for row in rows_in(connection, select(contents.c.hash), contents.c.hash, records)}
-        execute_many(connection, insert(contents), [{"hash": key} for key in records if key not in known])
-        connection.execute(
-            update(contents).where(contents.c.hash == bindparam("key")).values(version=self._version),
-            [{"key": k, "facts": r.facts, "content_identifier": identifier_of(r.facts)} for k, r in records.items()],
-        )
+        read = {
+            key: {"version": self._version, "facts": record.facts, "content_identifier": identifier_of(record.facts)}
+            for key, record in records.items()
+        }
+        execute_many(connection, insert(contents), [read[key] | {"hash": key} for key in read if key not in known])
+        again = update(contents).where(contents.c.hash == bindparam("key"))
+        execute_many(connection, again, [read[key] | {"key": key} for key in known])
         if known:
             drop_derived(connection, list(known))
         connection.execute(

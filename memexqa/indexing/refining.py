@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, func, insert, select
 
 from memexqa.catalog.database import Database, execute_many, rows_in
 from memexqa.catalog.listing import VISIBLE, count_items
@@ -60,9 +60,11 @@ def refine_if_due(database: Database, model: Model) -> bool:
     """Whether the library's detectors changed."""
     bank = model.bank()
     with database.reading() as connection:
-        count = count_items(connection)
         learned_with, _, learned_at = (read_setting(connection, "refined") or "").rpartition(" ")
-        if count < FEWEST_ITEMS or (learned_with == bank.id and count < GROWTH * int(learned_at)):
+        enough = max(FEWEST_ITEMS, GROWTH * int(learned_at) if learned_with == bank.id else 0)
+        # The highest id bounds the count, and costs nothing.
+        highest = connection.scalar(select(func.max(listings.c.item_id))) or 0
+        if highest < enough or (count := count_items(connection)) < enough:
             return False
         # Photos with words come first, since only they can show that a change is a gain.
         has_words = listings.c.title.is_not(None) | listings.c.description.is_not(None)

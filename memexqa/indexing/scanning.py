@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from ingest.sidecars import neighbourhood
 from memexqa.catalog.columns import at_or_under, lies_in
@@ -63,14 +63,22 @@ class Scan:
     def run(self, path: str, deep: bool) -> None:
         with self._database.reading() as connection:
             start = self._start(connection, path)
-            for row in connection.execute(select(directories).where(at_or_under(directories.c.path, start))):
-                self._known[row.path] = row
-                if row.parent != row.path:
-                    self._children[row.parent].add(row.path)
+        self._learn(
+            at_or_under(directories.c.path, start)
+            if deep
+            else (directories.c.path == start) | (directories.c.parent == start)
+        )
         waiting = [(start, _device(os.path.dirname(start)), deep)]
         while waiting:
             waiting += self._visit(*waiting.pop())
         self._save()
+
+    def _learn(self, which: ColumnElement[bool]) -> None:
+        with self._database.reading() as connection:
+            for row in connection.execute(select(directories).where(which)):
+                self._known[row.path] = row
+                if row.parent != row.path:
+                    self._children[row.parent].add(row.path)
 
     def _start(self, connection: Connection, path: str) -> str:
         """A directory that is new, gone or left out is judged from the nearest known one above it."""
@@ -109,7 +117,11 @@ class Scan:
             if (problem := _problem(reason)) or entry_path in self._known:
                 self._note(Visit(entry_path, problem=problem))
                 present.add(entry_path)
-        for child_path in self._children[path] - present:
+        lost = self._children[path] - present
+        if not deep:  # so far only the nearest of what may be a hundred thousand directories are known
+            for child_path in lost.union(entry[0] for entry in entered):
+                self._learn(at_or_under(directories.c.path, child_path))
+        for child_path in lost:
             self._lose(child_path)
         return entered
 

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from memexqa.indexing.cluster.orders import Errand, Hash, Order, Read
+from memexqa.indexing.cluster.orders import Errand, Hash, Order, Read, Withdrawn
 
 KINDS = (Hash, Read, Errand)
 
@@ -35,6 +35,14 @@ class Backlog:
         for ticket in reversed(list(tickets)):
             self.waiting[type(ticket.order)].appendleft(ticket)
         self._arrived.set()
+
+    def withdraw(self, steps: Container[str]) -> None:
+        waiting = self.waiting[Errand]
+        for ticket in [waiting.popleft() for _ in range(len(waiting))]:
+            if isinstance(ticket.order, Errand) and ticket.order.step in steps:
+                ticket.answer(Withdrawn())
+            else:
+                waiting.append(ticket)
 
     async def wait(self, seconds: float | None = None) -> None:
         with suppress(TimeoutError):

@@ -1,5 +1,6 @@
 """From an address to a crew that has the library's queues to itself."""
 
+import gc
 import ipaddress
 import logging
 import re
@@ -7,16 +8,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib import import_module
 
-from filelock import FileLock, Timeout
-
 from memexqa.catalog.columns import lies_in
-from memexqa.catalog.database import storage_errors
 from memexqa.catalog.store import Store
 from memexqa.errors import BadInput, Unavailable
 from memexqa.indexing.cluster.crew import Crew
 from memexqa.indexing.folders import StrPath, real
-from memexqa.indexing.locks import CLUSTERED
+from memexqa.indexing.locks import CLUSTERED, lock_if_free
 
+LOCK_SECONDS = 5  # other processes take the lock for a moment, to see whether it is held
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:.]+\]):(\d{1,5})", re.ASCII | re.IGNORECASE)
 
 log = logging.getLogger(__name__)
@@ -31,7 +30,7 @@ def connected(store: Store, address: str, folders: Sequence[StrPath]) -> Iterato
     def is_shared(path: str) -> bool:
         return not lies_in(path, uploads) and (not roots or any(lies_in(path, root) for root in roots))
 
-    with _quiet_dask(), _alone(store), closing(Crew(address, is_shared)) as crew:
+    with _quiet_dask(), _alone(store), _fewer_collections(), closing(Crew(address, is_shared)) as crew:
         yield crew
 
 
@@ -70,14 +69,18 @@ def _quiet_dask() -> Iterator[None]:
 
 @contextmanager
 def _alone(store: Store) -> Iterator[None]:
-    lock = FileLock(store.path / CLUSTERED)
-    with storage_errors(store.path):
-        try:
-            lock.acquire(timeout=1)  # others take it for a moment, to see whether it is held
-        except Timeout:
-            log.warning("Waiting for another `memexqa add --scheduler` on this library.")
-            lock.acquire()
+    with lock_if_free(store, CLUSTERED, LOCK_SECONDS) as held:
+        if not held:
+            raise Unavailable("Another `memexqa add --scheduler` is at work on this library. Let it finish first.")
+        yield
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """With thousands of records in flight, Python's usual search for cycles takes an eighth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(20_000)
     try:
         yield
     finally:
-        lock.release()
+        gc.set_threshold(*usual)

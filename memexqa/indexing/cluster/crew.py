@@ -7,7 +7,7 @@ import pickle
 import queue
 import threading
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Container, Hashable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -44,16 +44,21 @@ class Crew:
         self._lanes: dict[str, asyncio.Task[None]] = {}
         self._unfit: dict[str, str] = {}
         self._fault: Exception | None = None
-        self._loop = asyncio.new_event_loop()
+        self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._connected: Future[None] = Future()
-        self._main = self._loop.create_task(self._run())
-        self._thread = threading.Thread(target=self._loop.run_until_complete, args=(self._main,), daemon=True)
+        self._client: Any = None
+        self._thread = threading.Thread(target=self._run_loop, daemon=True)
         self._thread.start()
         try:
             self._connected.result()
         except BaseException:
             self.close()
             raise
+
+    @property
+    def slack(self) -> int:
+        """The changes that may gather before they are indexed. A large crew's then fill a segment in one go."""
+        return 6 * self.capacity
 
     def brief(self, model: Model) -> None:
         """Orders from now on are for this model."""
@@ -73,13 +78,9 @@ class Crew:
             if tickets:
                 self._loop.call_soon_threadsafe((self._there if shared else self._here).add, tickets)
 
-    def collect(self, answers: queue.SimpleQueue[tuple[Any, Any]], wait_seconds: float) -> list[tuple[Any, Any]]:
-        """Those that are ready, after waiting at most so long for the first."""
-        ready: list[tuple[Any, Any]] = []
-        with suppress(queue.Empty):
-            while True:
-                ready.append(answers.get(timeout=0 if ready else wait_seconds))
-        return ready
+    def withdraw(self, steps: Container[str]) -> None:
+        for backlog in (self._there, self._here):
+            self._loop.call_soon_threadsafe(backlog.withdraw, steps)
 
     def check(self) -> None:
         """Raises Unavailable once no more answers can come."""
@@ -87,22 +88,31 @@ class Crew:
             raise self._fault
 
     def close(self) -> None:
-        self._loop.call_soon_threadsafe(self._main.cancel)
+        self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join()
-        self._loop.close()
+
+    def _run_loop(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._run())
 
     async def _run(self) -> None:
+        tasks = [asyncio.create_task(self._keep_connected()), asyncio.create_task(self._run_own_lane())]
+        await self._closing.wait()
+        for task in (tasks := [*tasks, *self._lanes.values()]):
+            task.cancel()
+        await asyncio.wait(tasks)  # each lane ends its station
+        with suppress(Exception):
+            await asyncio.wait_for(self._client.close(), CONNECT_SECONDS)
+
+    async def _keep_connected(self) -> None:
         from distributed import Client
 
-        client, own = None, asyncio.create_task(self._run_own_lane())
         try:
-            client = Client(self._address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS)
-            await asyncio.wait_for(client, 2 * CONNECT_SECONDS)
-            await self._call_roll(client)
+            self._client = Client(self._address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS)
+            await asyncio.wait_for(self._client, 2 * CONNECT_SECONDS)
+            await self._call_roll()
             self._connected.set_result(None)
-            await self._watch(client)
-        except asyncio.CancelledError:
-            pass
+            await self._watch()
         except Unavailable as error:
             self._fault = error
         except Exception as error:  # Dask raises its own errors, the network's and those of TLS
@@ -113,14 +123,12 @@ class Crew:
                 advice = "Is it running, and do both sides have the same TLS settings?"
                 refusal = Unavailable(f"Cannot reach a Dask scheduler at {self._address} ({cause}). {advice}")
                 self._connected.set_exception(refusal)
-        with suppress(asyncio.CancelledError, Exception):
-            await asyncio.shield(asyncio.create_task(_part(client, [own, *self._lanes.values()])))
 
-    async def _watch(self, client: Any) -> None:
+    async def _watch(self) -> None:
         served, reported = time.monotonic(), 0
         while True:
             await asyncio.sleep(ROLL_CALL_SECONDS)
-            present = await self._call_roll(client)
+            present = await self._call_roll()
             refusals = [self._unfit[address] for address in present if address in self._unfit]
             if len(refusals) < len(present) or not self._there:
                 served = time.monotonic()
@@ -132,20 +140,20 @@ class Crew:
             if len(self._unfit) > reported:
                 log.warning("%s Workers left out: %d.", list(self._unfit.values())[-1], reported := len(self._unfit))
 
-    async def _call_roll(self, client: Any) -> dict[str, int]:
+    async def _call_roll(self) -> dict[str, int]:
         """Returns the cores of each worker."""
-        present: dict[str, int] = await asyncio.wait_for(client.nthreads(), ANSWER_SECONDS)
+        present: dict[str, int] = await asyncio.wait_for(self._client.nthreads(), ANSWER_SECONDS)
         for address in self._lanes.keys() - present.keys():
             self._lanes.pop(address).cancel()
         for address in present.keys() - self._lanes.keys():
-            self._lanes[address] = asyncio.create_task(self._run_lane(client, address, present[address]))
+            self._lanes[address] = asyncio.create_task(self._run_lane(address, present[address]))
         self.capacity = min(max(ORDERS_A_CORE * sum(present.values()), FEWEST_ORDERS), MOST_ORDERS)
         self.wait_seconds = max(len(present) / TASKS_A_SECOND, LEAST_WAIT_SECONDS)
         return present
 
-    async def _run_lane(self, client: Any, address: str, cores: int) -> None:
+    async def _run_lane(self, address: str, cores: int) -> None:
         # Tasks name only the standard library, so that a worker without MemexQA can say so, and a scheduler needs none.
-        there = partial(client.submit, workers=[address], pure=False)
+        there = partial(self._client.submit, workers=[address], pure=False)
         try:
             if (theirs := await there(metadata.version, "memexqa")) != (ours := metadata.version("memexqa")):
                 raise Unfit(f"runs MemexQA {theirs}, where this computer runs {ours}")
@@ -160,11 +168,3 @@ class Crew:
             await Lane(partial(asyncio.to_thread, relay.exchange), usable_cores(), self._here, self).run()
         except Unfit as error:
             self._fault = Unavailable(f"This computer {error}")
-
-
-async def _part(client: Any, lanes: list[asyncio.Task[None]]) -> None:
-    for lane in lanes:
-        lane.cancel()
-    await asyncio.wait(lanes)
-    if client is not None:
-        await asyncio.wait_for(client.close(), CONNECT_SECONDS)

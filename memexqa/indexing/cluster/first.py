@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Row
 
+from ingest.children import drained
 from ingest.first_pass import Outcome
 from ingest.media.limits import check_named_size
 from ingest.record import Unreadable
@@ -24,10 +25,17 @@ class ClusterHasher(Hasher):
         self._crew, self._answers = crew, queue.SimpleQueue[tuple[Hash, object]]()
         self._asked: set[Hash] = set()
         self._answered: dict[Hash, object] = {}
+        self._unanswered = 0
+
+    def hash_some(self, limit: int) -> int:
+        """The catalog is asked only when there is news, or room for many more."""
+        arrived = list(drained(self._answers))
+        self._answered |= arrived
+        self._unanswered -= len(arrived)
+        return super().hash_some(limit) if arrived or self._unanswered <= limit // 2 else 0
 
     def _hash_all(self, rows: Sequence[Row]) -> dict[Row, Hashed]:
         """Those whose answers have come. One counts only for the version of the file that the catalog still has."""
-        self._answered |= self._crew.collect(self._answers, 0)
         outcomes: dict[Row, Hashed] = {}
         new = {}
         for row in rows:
@@ -43,6 +51,7 @@ class ClusterHasher(Hasher):
                 except Unreadable as error:
                     outcomes[row] = error
         self._asked.update(new)
+        self._unanswered += len(new)
         self._crew.submit(new, self._answers)
         return outcomes
 
@@ -66,4 +75,4 @@ class ClusterReader(Reader):
         self._crew.submit({key: Read(path_of(row), version_in(row), key) for key, row in newest_first}, self._answers)
 
     def _ready(self, wait_seconds: float) -> dict[str, Outcome]:
-        return dict(self._crew.collect(self._answers, wait_seconds))
+        return dict(drained(self._answers, wait_seconds))

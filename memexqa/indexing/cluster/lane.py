@@ -73,8 +73,9 @@ class Lane:
             request = Request(
                 token, first, self._cores, pickle.dumps(orders), len(self._held), self._terms.wait_seconds
             )
+            started = time.monotonic()
             replies, status = await asyncio.wait_for(self._relay([*request]), SILENT_SECONDS)
-            await self._deliver(replies)
+            self._adapt(await self._deliver(replies), time.monotonic() - started)
             if status is not None:
                 return status
             if replies:
@@ -95,7 +96,8 @@ class Lane:
                 busy = busy or _is_long(ticket.order)
         return taken
 
-    async def _deliver(self, replies: list[Reply]) -> None:
+    async def _deliver(self, replies: list[Reply]) -> Counter[type[Order]]:
+        """Returns how many orders of each kind are finished."""
         answered = Counter[type[Order]]()
         for number, last, pickled in replies:
             if isinstance(answer := pickle.loads(pickled), Unfit):
@@ -109,9 +111,13 @@ class Lane:
                 answered[type(self._held.pop(number).order)] += 1
             elif isinstance(order := ticket.order, Errand) and isinstance(answer, Report):
                 ticket.order = replace(order, job=replace(order.job, resume_seconds=answer.found.through_seconds))
-        # Twice what it gets through in an exchange keeps a worker busy, and leaves little to wait for at the end.
+        return answered
+
+    def _adapt(self, answered: Counter[type[Order]], seconds: float) -> None:
+        """Work for two exchanges keeps a worker busy, and leaves little to wait for at the end."""
+        early = min(max(self._terms.wait_seconds / max(seconds, 0.001), 1), 4)
         for kind, count in answered.items():
-            self._allowed[kind] = max(2 * self._cores, 2 * count, self._allowed[kind] * 3 // 4)
+            self._allowed[kind] = max(2 * self._cores, int(2 * count * early), self._allowed[kind] * 3 // 4)
 
     def _blame(self, status: int) -> str | None:
         """Returns what to hold against the worker, if no errand caused it. Each errand is forgiven one crash."""

@@ -56,6 +56,11 @@ class Crashed:
     status: int
 
 
+@dataclass(frozen=True)
+class Withdrawn:
+    """The answer to an order that was called back before any worker had it."""
+
+
 class Unfit(Exception):
     """A worker cannot be used. The message goes on from "The worker at ADDRESS"."""
 

@@ -3,29 +3,30 @@
 import queue
 import time
 from collections import deque
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 
-from filelock import FileLock, Timeout
-
+from ingest.children import drained
 from memexqa.catalog import errands
-from memexqa.catalog.database import storage_errors
 from memexqa.catalog.store import Store
 from memexqa.indexing import indexer
 from memexqa.indexing.cluster.crew import Crew
-from memexqa.indexing.cluster.orders import Crashed, Errand
+from memexqa.indexing.cluster.orders import Crashed, Errand, Withdrawn
+from memexqa.indexing.derived.shelf import Shelf
 from memexqa.indexing.file_rows import version_in
-from memexqa.indexing.locks import WORKING
+from memexqa.indexing.locks import WORKING, lock_if_free
 from memexqa.indexing.second.faces import Faces
 from memexqa.indexing.second.ledger import Assignment, Ledger
 from memexqa.indexing.second.step import Report
 from memexqa.indexing.second.supervisor import Supervisor
+from memexqa.replies import Pass
 from vqe.models import Model, ModelUnavailable
 
 SAVED_AT_ONCE = 200
 GATHER_SECONDS = 0.1
 
-Answer = Report | Crashed | OSError
+Answer = Report | OSError | Crashed | Withdrawn
 
 
 class Dispatcher(Supervisor):
@@ -34,14 +35,19 @@ class Dispatcher(Supervisor):
     def __init__(self, store: Store, model: Model, quick: bool, crew: Crew) -> None:
         super().__init__(store, model, quick)
         self._crew, self._answers = crew, queue.SimpleQueue[tuple[Assignment, Answer]]()
-        self._lock = FileLock(store.path / WORKING)
+        self._held = ExitStack()
+        self._shelf = Shelf(store, model)
         self._ledger: Ledger | None = None
         self._open: set[tuple[str, str]] = set()  # hash and step
         self._ready: deque[tuple[Assignment, Answer]] = deque()
         self._faces: dict[Assignment, Answer | None] = {}  # in the order of the queue
 
+    def finish(self, progress: Callable[[list[Pass]], None]) -> None:
+        super().finish(progress)
+        self._shelf.catch_up()
+
     def close(self) -> None:
-        self._lock.release()
+        self._held.close()
 
     @property
     def _tunes(self) -> bool:
@@ -63,8 +69,8 @@ class Dispatcher(Supervisor):
 
     def _take_over(self) -> None:
         """Once this computer's own process has stopped, which it does after the few seconds of work in hand."""
-        with storage_errors(self._store.path), suppress(Timeout):
-            self._lock.acquire(blocking=False)
+        self._held.close()
+        if self._held.enter_context(lock_if_free(self._store, WORKING)):
             with self._store.database.writing() as connection:
                 errands.set_aside_running(connection)
             self._ledger = Ledger(self._store.database, self._model)
@@ -86,7 +92,7 @@ class Dispatcher(Supervisor):
     def _collect(self, ledger: Ledger) -> None:
         if not self._ready:
             time.sleep(GATHER_SECONDS)
-        for assignment, answer in self._crew.collect(self._answers, 0):
+        for assignment, answer in drained(self._answers):
             if assignment in self._faces:
                 self._faces[assignment] = answer
             else:
@@ -103,17 +109,26 @@ class Dispatcher(Supervisor):
 
     def _store_some(self, ledger: Ledger) -> None:
         some = [self._ready.popleft() for _ in range(min(len(self._ready), SAVED_AT_ONCE))]
-        ledger.record([(each, _as_report(answer)) for each, answer in some if not isinstance(answer, Crashed)])
+        reports = [(assignment, _report(answer)) for assignment, answer in some if isinstance(answer, Report | OSError)]
+        with self._store.database.writing() as connection:
+            ledger.record(connection, reports)
         for assignment, answer in some:
-            if isinstance(answer, Crashed):
+            if isinstance(answer, Crashed) and assignment.errand.step not in self._stuck():
                 with self._store.database.writing() as connection:
                     errands.mark(connection, assignment.errand, state=errands.State.RUNNING)
                 self._blame(answer.status)
             if not isinstance(answer, Report) or answer.last:
                 self._open.remove((assignment.errand.hash, assignment.errand.step))
+        if stuck := self._stuck():
+            self._crew.withdraw(stuck)
+        self._shelf.catch_up(self._crew.slack)
+
+    def _stuck(self) -> dict[str, str]:
+        with self._store.database.reading() as connection:
+            return errands.problems(connection)
 
 
-def _as_report(answer: Report | OSError) -> Report:
+def _report(answer: Report | OSError) -> Report:
     if isinstance(answer, OSError):
         return Report(fault=answer)
     if isinstance(answer.fault, ModelUnavailable):

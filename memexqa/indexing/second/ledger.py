@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, Row, delete, select
 
 from ingest.record import Unreadable
-from memexqa.catalog import errands, work
+from memexqa.catalog import errands
 from memexqa.catalog.changes import log_changes
 from memexqa.catalog.database import Database, chunks, rows_in
 from memexqa.catalog.errands import State
@@ -40,7 +40,6 @@ class Assignment:
 
 class Ledger:
     def __init__(self, database: Database, model: Model) -> None:
-        self._database = database
         self.model = refined(database, model)
         self.steps = all_steps(self.model)
 
@@ -68,24 +67,22 @@ class Ledger:
                 errands.mark(connection, errand, state=State.POSTPONED, problem="The file is out of reach.")
         return assignments
 
-    def record(self, reports: Sequence[tuple[Assignment, Report]]) -> None:
+    def record(self, connection: Connection, reports: Sequence[tuple[Assignment, Report]]) -> None:
         """Finds and progress share a transaction, so none is lost or stored twice."""
-        with self._database.writing() as connection:
-            kept = [(each, report) for each, report in reports if each.open and _note(connection, each, report)]
-            outdated = defaultdict(list)
-            for assignment, report in kept:
-                if assignment.fresh and not report.fault:
-                    outdated[assignment.errand.step].append(assignment.errand.hash)
-                    assignment.fresh = False
-            for step, hashes in outdated.items():
-                self.steps[step].drop(connection, hashes)
-            for assignment, report in kept:
-                if report.found.things:
-                    self.steps[assignment.errand.step].save(connection, assignment.errand.hash, report.found.things)
-            changed = {assignment.errand.hash for assignment, _ in kept}
-            items = rows_in(connection, select(contents.c.item_id), contents.c.hash, changed)
-            log_changes(connection, (row.item_id for row in items))
-            work.reassemble(connection, changed)
+        kept = [(each, report) for each, report in reports if each.open and _note(connection, each, report)]
+        outdated = defaultdict(list)
+        for assignment, report in kept:
+            if assignment.fresh and not report.fault:
+                outdated[assignment.errand.step].append(assignment.errand.hash)
+                assignment.fresh = False
+        for step, hashes in outdated.items():
+            self.steps[step].drop(connection, hashes)
+        for assignment, report in kept:
+            if report.found.things:
+                self.steps[assignment.errand.step].save(connection, assignment.errand.hash, report.found.things)
+        changed = {assignment.errand.hash for assignment, _ in kept}
+        items = rows_in(connection, select(contents.c.item_id), contents.c.hash, changed)
+        log_changes(connection, (row.item_id for row in items))
 
     def _frames(self, connection: Connection, errand: Row) -> dict[float, Span]:
         frames = frames_of(connection, errand.hash, self.model.id)

@@ -37,8 +37,8 @@ def triage_some(connection: Connection, model: Model) -> None:
     judged = {key for key, _ in known} if caught_up else set()
     photos = [row for row in rows if row.kind == "photo" and row.hash not in judged]
     stored = read_vectors(connection, [row.item_id for row in photos], model.id)
-    for at, parts in zip(stored.positions, stored.parts(model.width), strict=True):
-        worth[photos[at].hash] = model.hints(parts)
+    for at, whole, regions in zip(stored.positions, stored.wholes, stored.regions, strict=True):
+        worth[photos[at].hash] = model.hints(unpack([whole], [regions])[0])  # one at a time stays in the cache
     on = {step for step in errands.STEPS if errands.is_on(connection, step)}
     fresh = {"state": errands.State.WAITING, "attempts": 0, "through_seconds": 0}
     new = [

@@ -44,7 +44,9 @@ class Worker:
     def _do(self, assignment: Assignment, earlier_steps: Sequence[str]) -> None:
         """A video makes way for the errands of `earlier_steps`, and goes on later."""
         for report in self._ledger.steps[assignment.errand.step].reports(assignment.job):
-            self._ledger.record([(assignment, report)])
+            with self._database.writing() as connection:
+                self._ledger.record(connection, [(assignment, report)])
+                work.reassemble(connection, [assignment.errand.hash])  # so that the indexer follows the log
             if not (assignment.open and self._may_go_on(earlier_steps)):
                 return
 

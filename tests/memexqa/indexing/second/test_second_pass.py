@@ -222,3 +222,17 @@ def test_progress_goes_on_through_the_second_pass(library, photos, queued):
     assert not library.progress().indexing
     with FileLock(library.path / WORKING):
         assert (library.progress().indexing, library.progress().deepening) == (True, 2)
+
+
+def test_a_photos_hints_are_scored_once_and_again_only_when_a_step_starts_afresh(library, photos, queued, monkeypatch):
+    scored = []
+    monkeypatch.setattr(Colours, "hints", lambda *_: scored.append(1) or frozenset({"faces", "print"}))
+    path = photo(photos / "a.jpg")
+    queued()
+    library.correct(library.item_at(path).id, description="Changed")
+    queued()
+    assert len(scored) == 1
+    with library._core.database.writing() as connection:
+        errands.restart(connection, "print")
+    queued()
+    assert (len(scored), states(library, "print")) == (2, ["waiting"])
