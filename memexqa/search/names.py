@@ -40,7 +40,8 @@ class Names:
                 if rest := [other for other in known.pop(key) if other != name]:
                     known[key] = rest
         for label in new:
-            names.add(*label)
+            for known, key in names._entries(*label):
+                known[key] = sorted([*known[key], label[1]])  # anew, since this one shares the list
         return names
 
     def with_places(self, places: Iterable[Locality]) -> Self:
@@ -52,7 +53,7 @@ class Names:
 
     def add(self, kind: str, name: str) -> None:
         for known, key in self._entries(kind, name):
-            known[key] = sorted([*known[key], name])  # anew, since earlier names share the list
+            known[key].append(name)
 
     def _entries(self, kind: str, name: str) -> list[tuple[dict[Key, list[str]], Key]]:
         key = tuple(words(name))
