@@ -1,6 +1,7 @@
 """The inverted index over a hundred million synthetic items, beside brute force.
 
 The index is built, merged, mapped and searched by the code that a library uses. Only the SQL catalog is left out.
+Each query runs once, on one thread, with the files in the system's cache. It needs 5.2 GB in the temporary folder.
 """
 
 import time
@@ -61,7 +62,8 @@ def measure(items: int, queries: int) -> dict[str, Any]:
         started, totals = time.perf_counter(), Totals()
         parts = list(_build(Path(temporary), items, totals))
         built = time.perf_counter() - started
-        size = sum(path.stat().st_size for path in Path(temporary).glob("*/*"))
+        # Reading the files brings back what the system dropped from its cache while they were built.
+        size = sum(len(path.read_bytes()) for path in Path(temporary).glob("*/*"))
         asked, index = _queries(queries, totals.holders), InvertedIndex([Living(part, None) for part in parts])
         found, times, processor_times = [], [], []
         for query in asked:
