@@ -16,6 +16,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+import psutil
+
 from benchmarks.measuring import MEMEXQA, note, spread
 from benchmarks.search import synthetic
 from benchmarks.search.fronts import started
@@ -26,6 +28,7 @@ from vqe.models import default_model
 PAUSE_SECONDS = 1.0  # the mean wait between a reply and that client's next action
 ACTIONS = {"search": 2, "ask": 1, "scroll": 2}  # how often each is chosen
 THUMBNAILS = 12  # that one scroll brings into view
+WARMING = 32  # searches and questions, enough for one that needs a reader
 INDEXER_START_SECONDS = 300
 
 
@@ -106,8 +109,8 @@ def measure(data: Path, items: int, photos: int, clients: int, seconds: int, wor
             crowd = [Client(port, token, texts, real_items, seed) for seed in range(clients)]
             with closing(Client(port, token, texts, real_items, -1)) as watcher:
                 _warm_up(watcher, items)
-                figures = _round(crowd, watcher, seconds, PAUSE_SECONDS)
-                without_pauses = _round(crowd, watcher, seconds / 4, 0)
+                figures = _round(server.pid, crowd, watcher, seconds, PAUSE_SECONDS)
+                without_pauses = _round(server.pid, crowd, watcher, seconds / 4, 0)
             for client in crowd:
                 client.close()
     return {"items": items, "clients": clients, **figures, "without_pauses": without_pauses}
@@ -116,7 +119,7 @@ def measure(data: Path, items: int, photos: int, clients: int, seconds: int, wor
 def _warm_up(watcher: Client, items: int) -> None:
     """Models load once, and the clock starts when new items are arriving."""
     note("Waiting for the server and its indexer")
-    for _ in range(4):
+    for _ in range(WARMING):
         watcher.search()
         watcher.ask()
     deadline = time.monotonic() + INDEXER_START_SECONDS
@@ -126,9 +129,10 @@ def _warm_up(watcher: Client, items: int) -> None:
         time.sleep(0.5)
 
 
-def _round(crowd: list[Client], watcher: Client, seconds: float, pause_seconds: float) -> dict[str, Any]:
+def _round(pid: int, crowd: list[Client], watcher: Client, seconds: float, pause_seconds: float) -> dict[str, Any]:
     note(f"{len(crowd)} clients for {seconds:g} s, with pauses of {pause_seconds:g} s")
     before, deadline = watcher.progress(), time.perf_counter() + seconds
+    (server := psutil.Process(pid)).cpu_percent()
     with ThreadPoolExecutor(len(crowd)) as pool:
         done = list(chain.from_iterable(pool.map(lambda client: client.act_until(deadline, pause_seconds), crowd)))
     after, errors, times = watcher.progress(), Counter[str](), defaultdict(list)
@@ -143,6 +147,7 @@ def _round(crowd: list[Client], watcher: Client, seconds: float, pause_seconds: 
         "errors": errors.total(),
         "causes": dict(errors.most_common(5)),
         **{action: {"count": len(taken), **spread(taken)} for action, taken in sorted(times.items())},
+        "server_cores": round(server.cpu_percent() / 100, 2),
         "indexed_meanwhile": after["items"] - before["items"],
         "still_indexing": after["indexing"],
     }

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from memexqa.search import occasions, plan
 from memexqa.search.anchors import is_about_places
 from memexqa.search.arrays import is_among, ordered
 from memexqa.search.executor import DOUBTFUL, View
+from memexqa.search.kept import unshared_property
 from memexqa.search.matches import Matches
 from memexqa.search.plan import Filter, Plan
 from vqe.calibration import SHOWN, SURE
@@ -21,32 +21,32 @@ class Evidence:
     view: View
     plan: Plan
 
-    @cached_property
+    @unshared_property
     def matches(self) -> Matches:
         found = self.view.run(self.plan.filter)
         if not (doubted := lookalikes(self.view, self.plan.filter, found)).any():
             return found
         return replace(found, probability=np.where(doubted, np.minimum(found.probability, DOUBTFUL), found.probability))
 
-    @cached_property
+    @unshared_property
     def sure(self) -> np.ndarray:
         """The best first."""
         return self.view.best_first(self.matches, self.matches.probability >= SURE)
 
-    @cached_property
+    @unshared_property
     def doubtful(self) -> np.ndarray:
         """What a search would show, and an answer does not rest on."""
         probability = self.matches.probability
         return self.view.best_first(self.matches, (probability >= SHOWN) & (probability < SURE))
 
-    @cached_property
+    @unshared_property
     def real(self) -> np.ndarray:
         """The sure items, oldest first. Screenshots count only where there is nothing else."""
         ids = occasions.in_time(np.flatnonzero(self.matches.probability >= SURE), self.view.snapshot)
         taken = ids[~self.view.screenshots[ids]]
         return taken if len(taken) else ids
 
-    @cached_property
+    @unshared_property
     def dated(self) -> np.ndarray:
         return occasions.really_dated(self.real, self.view.snapshot)
 
@@ -58,19 +58,19 @@ class Evidence:
     def is_of_one_occasion(self) -> bool:
         return bool(self.plan.order or self.plan.day) or self.plan.extreme in ("longest", "shortest")
 
-    @cached_property
+    @unshared_property
     def missing_anchor(self) -> Filter | None:
         """What the question reckons from, if the library has no such thing: then not even "none" is an answer."""
         anchors = (part.anchor for part in plan.conjuncts(self.plan.filter) if isinstance(part, plan.Around))
         return next((anchor for anchor in anchors if self.view.run(anchor).probability.max() < SURE), None)
 
-    @cached_property
+    @unshared_property
     def occasions(self) -> list[np.ndarray]:
         if is_about_places(self.plan.filter) or self.plan.unit == "trips" or self.plan.operation == "duration":
             return self.stays_of(self.dated)
         return occasions.events(self.dated, self.view.snapshot)
 
-    @cached_property
+    @unshared_property
     def occasion(self) -> np.ndarray:
         """The one that the question means, or the day of it that does. Empty if there were not so many."""
         whole, days = self.whole_occasion, self.view.snapshot.days
@@ -78,7 +78,7 @@ class Evidence:
             return whole
         return whole[days[whole] == (days[whole[-1]] if self.plan.day < 0 else days[whole[0]] + self.plan.day - 1)]
 
-    @cached_property
+    @unshared_property
     def whole_occasion(self) -> np.ndarray:
         """The latest, unless the question says otherwise."""
         if self.plan.extreme in ("longest", "shortest"):

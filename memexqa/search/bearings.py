@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, TypeVar
 from weakref import ref
 
@@ -14,7 +13,7 @@ from memexqa.catalog.lessons import taught_names
 from memexqa.indexing.derived.columns import Label
 from memexqa.indexing.derived.snapshot import Snapshot
 from memexqa.indexing.timeline import Timeline, given_homes
-from memexqa.search.kept import Kept
+from memexqa.search.kept import Kept, unshared_property
 from memexqa.search.names import Names
 from memexqa.search.tally import Tally
 from memexqa.search.whereabouts import Homeward, Loans, Town, find_screenshots, find_towns
@@ -33,7 +32,7 @@ class Bearings:
     snapshot: Snapshot
     _kept: Kept
 
-    @cached_property
+    @unshared_property
     def names(self) -> Names:
         return replace(
             self._derived("names", self._listed_names),
@@ -42,35 +41,35 @@ class Bearings:
             is_written=lambda text: bool(find_words(self.snapshot, text, modalities_of("text"))[0].any()),
         )
 
-    @cached_property
+    @unshared_property
     def tally(self) -> Tally:
         return self._by_day(Tally, self.snapshot)
 
-    @cached_property
+    @unshared_property
     def towns(self) -> dict[int, Town]:
         """By their numbers in `snapshot.towns`."""
         return self._derived("towns", lambda: find_towns(self.snapshot, self.tally))
 
-    @cached_property
+    @unshared_property
     def placed(self) -> np.ndarray:
         """Whether an item's own position puts it in a town."""
         return self._derived("placed", lambda: self.snapshot.towns > 0)
 
-    @cached_property
+    @unshared_property
     def screenshots(self) -> np.ndarray:
         return self._derived("screenshots", lambda: find_screenshots(self.snapshot))
 
-    @cached_property
+    @unshared_property
     def lenders(self) -> np.ndarray:
         """For each item, the one whose place it has: itself, unless it has no position and another of its event has."""
         return self._derived("lenders", lambda: self.loans.lent(np.arange(len(self.placed), dtype=np.int32)))
 
-    @cached_property
+    @unshared_property
     def whereabouts(self) -> np.ndarray:
         """Each item's town, its own or borrowed."""
         return self._derived("whereabouts", lambda: self.loans.lent(self.snapshot.towns))
 
-    @cached_property
+    @unshared_property
     def trip_numbers(self) -> np.ndarray:
         """For each item, which of the timeline's trips it is from, or -1."""
 
@@ -81,20 +80,20 @@ class Bearings:
 
         return self._kept.exact("trip numbers", self.timeline, find)
 
-    @cached_property
+    @unshared_property
     def timeline(self) -> Timeline:
         given = given_homes(self.connection)
         return self._kept.exact(
             "timeline", (ref(self.snapshot), given), lambda: Timeline(self.tally.stops(self.snapshot), given)
         )
 
-    @cached_property
+    @unshared_property
     def homeward(self) -> Homeward:
         return self._kept.exact(
             "homeward", self.timeline, lambda: Homeward(self.timeline, self.towns, self.snapshot.days, self.whereabouts)
         )
 
-    @cached_property
+    @unshared_property
     def loans(self) -> Loans:
         return self._by_day(Loans, self.snapshot, self.screenshots)
 

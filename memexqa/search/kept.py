@@ -3,7 +3,9 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -11,6 +13,17 @@ V = TypeVar("V")
 
 CHEAP_SECONDS = 0.05  # of processor time; what costs less is always up to date
 REST = 50  # so that keeping one value fresh takes at most a fiftieth of a core
+
+
+class unshared_property(cached_property[T]):
+    """A cached property of an object that one thread has to itself.
+
+    Python 3.11's holds one lock for all of a class's objects, so that every question would wait for every other.
+    """
+
+    def __init__(self, func: Callable[[Any], T]) -> None:
+        super().__init__(func)
+        self.lock = nullcontext()
 
 
 @dataclass

@@ -1,4 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from threading import Barrier
 from types import SimpleNamespace
 
 import pytest
@@ -34,3 +36,17 @@ def test_what_is_costly_lags_for_a_while_and_then_catches_up(clock):
     assert [values.recent("costly", version, costly) for version in (1, 2, 3)] == [0, 0, 0]
     clock.now += 0.2 * kept.REST + 1
     assert values.recent("costly", 3, costly) == 1
+
+
+def test_two_threads_work_out_their_own_properties_at_once():
+    both = Barrier(2, timeout=30)
+
+    class Question:
+        @kept.unshared_property
+        def answer(self):
+            return both.wait()
+
+    questions = [Question(), Question()]
+    with ThreadPoolExecutor(2) as pool:
+        answers = list(pool.map(lambda question: question.answer, questions))
+    assert sorted(answers) == [0, 1] and [question.answer for question in questions] == answers
