@@ -48,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     benchmark("formats", "indexing.formats", "HEIC and RAW beside JPEG", files=48)
     benchmark("rescan", "indexing.rescan", "unchanged files, beside a bare walk", False, files=100_000, distinct=2000)
     benchmark("memory", "indexing.memory", "peak memory as the folder grows", False, files=[1000, 10_000])
-    benchmark("cluster", "cluster", "Dask workers, and the coordinator's ceiling", photos=200, items=20_000)
+    benchmark("cluster", "cluster", "Dask workers, and the coordinator's ceiling", photos=400, items=20_000)
     sizes = [1000, 100_000, 1_000_000]
     timings = benchmark("timings", "search.timings", "each feature and interface", items=sizes, photos=1000, queries=12)
     library = benchmark("library", "search.library", "a million items", items=1_000_000, photos=1000, queries=24)

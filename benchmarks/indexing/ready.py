@@ -9,6 +9,7 @@ import pickle
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +61,7 @@ def _answer(order: Order) -> object:
 async def _serve(address: str, count: int) -> None:
     from distributed import Worker
 
-    closed = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    closed: dict[str, Any] = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     workers = [await Worker(address, nthreads=1, memory_limit=0, **closed) for _ in range(count)]
     await workers[0].finished()
 

@@ -116,7 +116,7 @@ class Crew:
         except Unavailable as error:
             self._fault = error
         except Exception as error:  # Dask raises its own errors, the network's and those of TLS
-            cause = reason_for(error.__cause__ or error)
+            cause = reason_for(error)
             if self._connected.done():
                 self._fault = Unavailable(f"The scheduler at {self._address} is gone ({cause}). {CARRY_ON}")
             else:
@@ -165,6 +165,6 @@ class Crew:
 
     async def _run_own_lane(self) -> None:
         try:
-            await Lane(partial(asyncio.to_thread, relay.exchange), usable_cores(), self._here, self).run()
+            await Lane(lambda fields: asyncio.to_thread(relay.exchange, fields), usable_cores(), self._here, self).run()
         except Unfit as error:
             self._fault = Unavailable(f"This computer {error}")

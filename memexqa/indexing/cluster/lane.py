@@ -131,6 +131,8 @@ class Lane:
 
 
 def reason_for(error: BaseException) -> str:
+    while error.__cause__:
+        error = error.__cause__
     return " ".join(f"{type(error).__name__} {error}".split())
 
 

@@ -25,8 +25,8 @@ from tests.conftest import ROOT
 from tests.face_stand_in import faces_of
 from tests.makers import photo, picture, video
 from tests.memexqa.indexing import scenes
-from tests.memexqa.indexing.scenes import eventually, shots, skipped
-from tests.stand_in import Colours
+from tests.memexqa.indexing.cluster.mortal import Mortal
+from tests.memexqa.indexing.scenes import eventually, plain, shots, skipped
 
 pytestmark = scenes.posix
 
@@ -120,15 +120,16 @@ def stored(library):
 def test_a_killed_worker_loses_and_doubles_nothing_and_the_library_is_that_of_a_local_run(site, photos, tmp_path):
     for day, name in enumerate(("a", "b", "c", "kills", "d", "e", "f", "g", "h", "i"), 10):
         photo(photos / f"{name}.jpg", picture=faces_of(day * 7, 300, mark=day), taken=f"2020-05-{day}T10:00:00")
-    video(photos / "film.mp4", frames=[picture(n) for n in range(20) for _ in range(15)])
+    video(photos / "film.mp4", frames=[shot for shot in [*map(picture, range(21)), plain("blue")] for _ in range(15)])
     shutil.copy(photos / "a.jpg", photos / "copy.jpg")
     (photos / "empty.jpg").touch()
     site.have_workers(2)
 
-    model = Colours(hints={"faces"})
+    (life := tmp_path / "life").touch()
+    model = Mortal(life)  # a second kill, when most of the video is stored
     with Library(tmp_path / "spread", model=model) as spread, Library(tmp_path / "local", model=model) as local:
         spread.add(photos, scheduler=site.address)
-        assert (model.pictures_encoded, site.stations()) == (0, [])
+        assert (model.pictures_encoded, life.exists(), site.stations()) == (0, False, [])
         local.add(photos)
 
         assert sorted(worker.poll() or 0 for worker in site.workers) == [-signal.SIGKILL, 0]
