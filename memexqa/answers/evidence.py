@@ -67,7 +67,7 @@ class Evidence:
     @unshared_property
     def occasions(self) -> list[np.ndarray]:
         if is_about_places(self.plan.filter) or self.plan.unit == "trips" or self.plan.operation == "duration":
-            return self.stays_of(self.dated)
+            return occasions.stays(self.dated, self.view.snapshot, self.view.timeline)
         return occasions.events(self.dated, self.view.snapshot)
 
     @unshared_property
@@ -96,7 +96,7 @@ class Evidence:
 
     def only_span(self, ids: np.ndarray) -> tuple[date, date] | None:
         """Their first and last day, if they are all from one stay."""
-        stays = self.stays_of(ids)
+        stays = self.stays_of(occasions.one_a_day(ids, self.view.snapshot))
         return self.span_of(stays[0]) if len(stays) == 1 else None
 
     def km_from_home(self, item_id: int) -> float:

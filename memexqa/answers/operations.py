@@ -258,7 +258,8 @@ def _top_place(found: Evidence, places: dict[str, np.ndarray]) -> Finding:
             return Finding(None, "I don't know where home is.", 0, found.sure[:0])
         sizes, noun = {name: round(found.km_from_home(there[0])) for name, there in places.items()}, "kilometre"
     elif found.is_about_travel:
-        sizes, noun = {name: len(found.stays_of(there)) for name, there in places.items()}, "visit"
+        daily = {name: occasions.one_a_day(there, found.view.snapshot) for name, there in places.items()}
+        sizes, noun = {name: len(found.stays_of(there)) for name, there in daily.items()}, "visit"
     else:
         sizes, noun = {name: len(there) for name, there in places.items()}, "photo"
     wanted = _pick(found)(sizes.values())

@@ -22,6 +22,16 @@ def really_dated(ids: np.ndarray, snapshot: Snapshot) -> np.ndarray:
     return real if len(real) else ids
 
 
+def one_a_day(ids: np.ndarray, snapshot: Snapshot) -> np.ndarray:
+    """Oldest first. They fall into the same stays as all of `ids` do, which need not be sorted for that."""
+    if not len(ids):
+        return ids
+    days = snapshot.days.take(ids)
+    by_day = np.zeros(np.ptp(days) + 1, ids.dtype)
+    by_day[days - days.min()] = ids
+    return by_day[by_day > 0]
+
+
 def runs_of_days(ids: np.ndarray, snapshot: Snapshot) -> list[np.ndarray]:
     return _split(ids, np.diff(snapshot.days[ids]) > 1)
 
