@@ -2,6 +2,7 @@
 
 wordings.json holds model-written wordings of 17 common questions, which were written apart from the training phrasings.
 One is right if its plan computes the same as the plain question's. harder.txt is about everything else.
+blind.txt and studied.txt are put to a library, and scored by their values.
 """
 
 import json
@@ -16,6 +17,7 @@ from unittest.mock import patch
 
 import numpy as np
 
+from benchmarks.questions.household import ask_household, household
 from memexqa.answers.chips import chips_of
 from memexqa.answers.parsing import sentence as sentences
 from memexqa.answers.parsing.network import Parser, shipped_parser
@@ -62,6 +64,10 @@ def measure(data: Path) -> dict[str, Any]:
     trained = {_frame(example.words, example.roles) for example in draw_examples(data, SENTENCES, seed=0)}
     with patch.object(sentences, "shipped_parser", lambda: parser):
         common, harder = list(_common(names)), list(_harder(names))
+        with household() as library:
+            answered = {
+                name: [right for _, right in ask_household(library, f"{name}.txt")] for name in ("blind", "studied")
+            }
     unseen = [right for right, frame, _ in common if frame not in trained]
     return {
         "wordings": len(common),
@@ -70,6 +76,7 @@ def measure(data: Path) -> dict[str, Any]:
         "right_plan_unseen_frame": round(fmean(unseen), 3),
         "harder": len(harder),
         **{f"harder_{name}": round(fmean(each[name] for each in harder), 3) for name in harder[0]},
+        **{name: {"questions": len(each), "right": round(fmean(each), 3)} for name, each in answered.items()},
         "parse_cpu_ms": round(1000 * median(seconds for _, _, seconds in common), 1),
     }
 

@@ -10,13 +10,14 @@ from sqlalchemy import Connection
 from memexqa.answers.ambiguity import namesakes
 from memexqa.answers.chips import chips_of, read_parts
 from memexqa.answers.choices import check_choices, choose
-from memexqa.answers.comparing import compared
+from memexqa.answers.comparing import bounded, compared
+from memexqa.answers.confidence import calibrated
 from memexqa.answers.evidence import Evidence
 from memexqa.answers.following import Context
 from memexqa.answers.honesty import date_is_guess, not_so_many, nothing, place_is_estimate, qualified, unsupported
 from memexqa.answers.operations import MOST_EVIDENCE, OPERATIONS, Finding
-from memexqa.answers.parsing.sentence import parse_sentence
-from memexqa.answers.phrasing import listed
+from memexqa.answers.parsing.sentence import Sentence, parse_sentence
+from memexqa.answers.phrasing import days_in_words, listed
 from memexqa.answers.reading import consider
 from memexqa.answers.statements import read_statement
 from memexqa.answers.understanding import Understood, interpret
@@ -60,9 +61,10 @@ class Outcome:
 
 
 def answer(view: View, question: Question, context: Context | None = None) -> Outcome:
+    check_choices(question.choices)
     if question.parts is not None:
         asked = read_parts(question.parts, view.names, view.today)
-        return _answered(view, question, Understood(asked, asked.filter), question.text, certainty=1)
+        return _answered(view, question, Understood(asked, asked.filter), question.text)
     sentence = parse_sentence(question.text, view.names, view.today)
     if noted := read_statement(sentence, view.names):
         kind: AnswerKind = "clarify" if noted.options else "noted"
@@ -70,7 +72,7 @@ def answer(view: View, question: Question, context: Context | None = None) -> Ou
         return Outcome(replace(reply, options=noted.options), change=noted.change)
     # "And the first time?" tells a reader nothing of what is wanted.
     in_full = context.question if context and context.is_resumed_by(sentence) else question.text
-    return _answered(view, question, interpret(sentence, view.names, view.today, context), in_full, sentence.certainty)
+    return _answered(view, question, interpret(sentence, view.names, view.today, context), in_full, sentence)
 
 
 def compute(found: Evidence) -> Finding:
@@ -79,6 +81,8 @@ def compute(found: Evidence) -> Finding:
         return unsupported(found)
     if asked.comparison:
         return compared(found, compute)
+    if asked.bound and (asked.operation == "exists" or len(found.sure)):
+        return bounded(found, compute)
     if len(found.sure) and (asked.skip or asked.day) and not len(found.occasion):
         return not_so_many(found)
     shows_all = asked.operation == "show" and not (asked.order or asked.extreme)
@@ -86,7 +90,9 @@ def compute(found: Evidence) -> Finding:
     return OPERATIONS[asked.operation](found) if has_evidence else nothing(found)
 
 
-def _answered(view: View, question: Question, understood: Understood, in_full: str, certainty: float) -> Outcome:
+def _answered(
+    view: View, question: Question, understood: Understood, in_full: str, sentence: Sentence | None = None
+) -> Outcome:
     found = Evidence(view, understood.plan)
     remark = None
     if (kin := understood.unknown_kin) and not len(found.sure):
@@ -101,25 +107,47 @@ def _answered(view: View, question: Question, understood: Understood, in_full: s
         reply = Answer(question.text, "clarify", None, text, 0, [], 0, 0, chips=chips_of(asked), options=options)
         return Outcome(reply, Context(asked, understood.subject, asked_back=True, question=in_full))
 
-    finding, trust = compute(found), min(certainty / WELL_UNDERSTOOD, 1)
+    finding, trust = compute(found), min(sentence.certainty / WELL_UNDERSTOOD, 1) if sentence else 1
     finding = replace(finding, confidence=finding.confidence * trust, text=understood.obstacle or finding.text)
     if remark and asked is understood.plan:  # none and no would be claims about someone unknown
         finding = replace(finding, value=None, confidence=0)
-    elif asked.comparison or asked.skip or asked.day:  # the readers know nothing of these
-        check_choices(question.choices)
-        if question.choices and finding.value not in question.choices:
-            finding = choose(found, finding, question.choices)
     elif asked.operation != "unsupported":
-        if question.on_evidence and asked.operation in ("read", "look"):
-            question.on_evidence(_cited(found, finding.items[:MOST_EVIDENCE]))
-        read = consider(view, in_full, asked, finding, question.choices, question.look)
-        finding = finding if _is_no_company(asked, read) else read
+        finding = _weighed(found, question, in_full, finding, sentence.least_certainty if sentence else 1)
         finding = replace(finding, confidence=finding.confidence * (WITHOUT_KIN if remark else 1))
     reply = replace(_reply(found, question.text, finding, remark), options=options)
     subject = understood.subject if asked is understood.plan else asked.filter
     span = finding.span or found.only_span(found.dated if finding.total > len(finding.items) else finding.items)
     context = Context(asked, subject, span, question=in_full)
     return Outcome(reply, None if asked.operation == "unsupported" else context)
+
+
+def _weighed(found: Evidence, question: Question, in_full: str, computed: Finding, certainty: float) -> Finding:
+    """A reader's answer if it has a better one, with a calibrated confidence either way."""
+    if (asked := _for_readers(found)) is None:
+        is_offered = not question.choices or computed.value in question.choices
+        finding = computed if is_offered else choose(found, computed, question.choices)
+    else:
+        if question.on_evidence and asked.operation in ("read", "look"):
+            question.on_evidence(_cited(found, computed.items[:MOST_EVIDENCE]))
+        finding = consider(found.view, in_full, asked, computed, question.choices, question.look)
+        finding = computed if _is_no_company(asked, finding) else finding
+    # A choice that only rewords what was computed is as likely to be right.
+    if finding.text == computed.text and finding.confidence == computed.confidence:
+        return replace(finding, confidence=calibrated(found, computed, certainty))
+    return finding
+
+
+def _for_readers(found: Evidence) -> plan.Plan | None:
+    """They compare nothing, and know "the second day" only by its date."""
+    asked = found.plan
+    if asked.comparison or asked.bound:
+        return None
+    if not (asked.skip or asked.day):
+        return asked
+    if asked.operation not in ("read", "look", "what") or not (len(found.sure) and len(found.occasion)):
+        return None
+    span = found.span_of(found.occasion)
+    return plan.Plan(asked.operation, plan.all_of([asked.filter, plan.During(days_in_words(*span), *span)]))
 
 
 def _is_no_company(asked: plan.Plan, read: Finding) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from memexqa.answers.phrasing import bound_in_words
 from memexqa.errors import BadInput
 from memexqa.replies.answers import Chip, ChipKind, Part
 from memexqa.search import plan
@@ -43,8 +44,12 @@ def chips_of(asked: Plan) -> list[Chip]:
 
 def _asking(asked: Plan) -> str:
     operation, unit = asked.operation, _UNITS.get(asked.unit or "", asked.unit)
+    if asked.bound:
+        return f"{f'which {unit}' if operation == 'where' else 'yes or no'}, {bound_in_words(asked)}"
+    if asked.comparison == "apart":
+        return f"{unit or 'days'} between"
     if asked.comparison not in (None, "all"):
-        return f"which is {asked.comparison}"
+        return f"{'whether the first' if operation == 'exists' else 'which'} is {asked.comparison}"
     if not unit:
         return _OPERATIONS.get(operation, operation)
     if operation in ("where", "when"):

@@ -9,11 +9,13 @@ from msgspec.structs import replace
 from memexqa.answers.chips import kind_of
 from memexqa.answers.parsing.sentence import Sentence
 from memexqa.answers.phrasing import day_in_words, days_in_words, period_in_words
+from memexqa.answers.placing import is_a_visit
 from memexqa.search import plan
 from memexqa.search.anchors import REACHES, lying
 from memexqa.search.plan import Filter, Plan, all_of, conjuncts, names_in
 
 DAY = timedelta(1)
+_LENGTHS = {"elapsed": ("days", "weeks", "months", "years"), "duration": ("days", "nights", "weeks", "months", "years")}
 MOST_PARTS = 24  # however long the conversation, a plan keeps only its latest conditions
 
 
@@ -40,6 +42,11 @@ def follow(context: Context, said: Plan, sentence: Sentence, anchored: bool) -> 
     if is_elliptic and relation in ("before", "after") and (period := _next_period(context, sentence, relation)):
         subject = _all([*_undated(list(conjuncts(context.subject))), *conjuncts(said.filter), period])
         return replace(context.plan, filter=subject), subject
+    if is_elliptic and (unit := sentence.label("unit")) in _LENGTHS.get(context.plan.operation, ()):  # "in years?"
+        return replace(context.plan, unit=None if unit == "days" else unit), context.subject
+    if is_elliptic and said.order and any(map(is_a_visit, conjuncts(context.plan.filter))):  # "and the last one?"
+        parts = (replace(p, visit=said.order, skip=0) if is_a_visit(p) else p for p in conjuncts(context.plan.filter))
+        return replace(context.plan, filter=(subject := _all([*parts, said.filter]))), subject
     asked = _in_the_same_form(context.plan, said) if is_elliptic else said
     new = [part for part in conjuncts(said.filter) if not (relation and isinstance(part, plan.Away))]
     if relation:
@@ -63,8 +70,8 @@ def follow(context: Context, said: Plan, sentence: Sentence, anchored: bool) -> 
 
 def _next_period(context: Context, sentence: Sentence, relation: str) -> plan.During | None:
     """The calendar year or month of "and the year after?"."""
-    words = sentence.tokens.key(0, len(sentence.tokens))
-    unit, span = next((word for word in words if word in ("year", "month")), None), _dates(context)[-1:]
+    said = sentence.tokens.key(0, len(sentence.tokens))
+    unit, span = next((word for word in said if word in ("year", "month")), None), _dates(context)[-1:]
     if not (unit and span):
         return None
     day, step = span[0][relation == "after"], relativedelta(months=12 if unit == "year" else 1)

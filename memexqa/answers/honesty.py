@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from memexqa.answers.confidence import times_that_fit
 from memexqa.answers.evidence import Evidence
 from memexqa.answers.operations import GUESS, Finding, counts_in_pictures
 from memexqa.answers.phrasing import counted, days_in_words, photos
@@ -58,6 +59,8 @@ def place_is_estimate(found: Evidence, finding: Finding) -> bool:
 def qualified(found: Evidence, finding: Finding, unread: int, remark: str | None) -> Finding:
     """With its reservations in brackets, and its confidence lowered by them."""
     remarks, confidence, view = [remark] if remark else [], finding.confidence, found.view
+    if finding.value is not None and found.plan.operation != "duration" and (times := times_that_fit(found)) > 1:
+        remarks.append(f"one of {times:,} times that fit")
     if date_is_guess(found, finding):
         remarks.append("the date is a guess from when the files were last modified")
         confidence = min(confidence, GUESS)

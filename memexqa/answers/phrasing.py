@@ -22,6 +22,14 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{f'{count:,}' if count else 'no'} {_IRREGULAR.get(noun, noun + 's')}"
 
 
+def bound_in_words(asked: plan.Plan) -> str:
+    """ "more than once", "at least 3 nights"."""
+    unit = asked.unit if asked.operation == "exists" and asked.unit else "occasions"
+    noun = {"items": "photo", "occasions": "time", "cities": "city", "countries": "country"}.get(unit, unit)
+    amount = counted(asked.figure or 0, noun.removesuffix("s"))
+    return f"{asked.bound} {'once' if amount == '1 time' else amount}".replace("_", " ").replace("over", "more than")
+
+
 def birth_unknown(name: str) -> str:
     return f"I don't know when {name} was born. Tell me, as in “{name} was born on 3 March 2015”."
 

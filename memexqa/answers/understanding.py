@@ -6,21 +6,24 @@ from datetime import date, timedelta
 from typing import Any, cast
 
 from dateutil.relativedelta import relativedelta
+from msgspec.structs import replace
 
+from memexqa.answers.chips import kind_of
 from memexqa.answers.following import Context, follow
 from memexqa.answers.parsing.sentence import Sentence, Span, parse_sentence
-from memexqa.answers.particulars import refined
 from memexqa.answers.phrasing import birth_unknown
+from memexqa.answers.placing import placed
 from memexqa.search import plan, wording
 from memexqa.search.anchors import lying
 from memexqa.search.combining import combine
 from memexqa.search.language import compile_query
 from memexqa.search.linking import Mention, place_called
 from memexqa.search.names import Names
-from memexqa.search.plan import Content, Filter, Operation, Order, Plan, all_of, any_of
+from memexqa.search.numbers import number_in
+from memexqa.search.plan import Comparison, Content, Filter, Operation, Order, Plan, Unit, all_of, any_of
 from memexqa.search.relations import OWN, is_kin
+from memexqa.search.saying import is_one_name
 from memexqa.search.sentence import content_of, kinds_of, read_sentence, trimmed
-from memexqa.search.times.phrases import number_in
 from vqe.vocabulary import read_vocabulary
 from vqe.words import STOP_WORDS
 
@@ -36,6 +39,19 @@ _UNITS: dict[str, tuple[str, ...]] = {
     "duration": ("days", "nights", "weeks", "months", "years"),
     "elapsed": ("weeks", "months", "years"),
     "when": ("days", "months", "years"),
+    "exists": ("items", "days", "occasions", "trips", "cities", "countries", "nights", "weeks", "months"),
+}
+# Verbs whose occasions go by another word, in captions and among the concepts. Model-written.
+_OCCASIONS = {
+    verb: noun
+    for noun, verbs in {
+        "graduation": "graduate graduated",
+        "wedding": "marry married",
+        "engagement": "engaged",
+        "baptism": "baptised baptized",
+        "retirement": "retire retired",
+    }.items()
+    for verb in verbs.split()
 }
 
 
@@ -63,6 +79,11 @@ def interpret(sentence: Sentence, names: Names, today: date, context: Context | 
     if operation in ("show", "same") and not follows and _is_a_search(sentence):
         return Understood(Plan("show", found := read_sentence(text, names, today)), found)
 
+    if not sentence.label("comparison"):
+        sentence.roles[:] = ["thing" if role == "rival" else role for role in sentence.roles]
+    elif sentence.labels["comparison"] == "apart":  # "how long after Nice" asks for no photos after it
+        for token in sentence.tokens:
+            token.claimed |= token.word in ("before", "after")
     kinds, kin = list(kinds_of(sentence.tokens, descriptive=False)), _unknown_kin(sentence)
     anchor = _anchor(sentence, names, by_default=not follows)
     conditions = [*combine(sentence.tokens, sentence.mentions_as("thing", "name", "age", "amount")), *kinds]
@@ -70,27 +91,32 @@ def interpret(sentence: Sentence, names: Names, today: date, context: Context | 
     if obstacle := _add_age(sentence, parts, names):
         return Understood(Plan("unsupported", all_of(parts)), all_of(parts), obstacle=obstacle)
     asked = _plan(sentence, "show" if operation == "same" else operation, _composed(sentence, parts, anchor))
+    if sentence.label("comparison"):
+        asked = _among(asked, sentence, names)
     if context and follows:
         asked, subject = follow(context, asked, sentence, anchored=anchor is not None)
-        return Understood(refined(asked, sentence.particulars), subject, kin)
-    asked = refined(asked, sentence.particulars)
+        return Understood(placed(asked, sentence), placed(replace(asked, filter=subject), sentence).filter, kin)
+    asked = placed(asked, sentence)
     if _says_too_much(asked) or (sentence.label("relation") and not anchor and not parts):
         asked = Plan("unsupported", asked.filter)
     return Understood(asked, asked.filter, kin)
 
 
 def _is_bare(sentence: Sentence) -> bool:
-    """ "How many photos?" is about what was just spoken of. "How many photos do I have?" is not."""
+    """ "Who was with us?" and "How many photos?" are about what was just spoken of, unlike "Who is in my photos?"."""
     says_more = any(sentence.label(head) for head in ("order", "per", "relation", "visit", "scope", "refers"))
-    is_short = len(sentence.tokens) <= BARE_WORDS and set(sentence.roles) == {"frame"}
-    return is_short and not says_more and sentence.labels["operation"] in ("count", "when", "where", "who", "duration")
+    if says_more or set(sentence.roles) != {"frame"}:
+        return False
+    operation, said = sentence.labels["operation"], {token.word for token in sentence.tokens}
+    if operation == "count":
+        return len(sentence.tokens) <= BARE_WORDS or ("did" in said and sentence.label("unit") == "items")
+    is_of_all = sentence.label("unit") in ("cities", "countries") or not said.isdisjoint({*OWN, "have", "ever"})
+    return operation in ("when", "elapsed", "where", "who", "what", "duration") and not is_of_all
 
 
 def _is_a_search(sentence: Sentence) -> bool:
     """Words with no frame around them are read just as a search reads them."""
-    is_plain = not sentence.particulars.skip and all(
-        sentence.label(head) is None for head in ("order", "relation", "visit")
-    )
+    is_plain = not any(sentence.label(head) for head in ("order", "relation", "visit", "day"))
     things = [at for at, role in enumerate(sentence.roles) if role == "thing"] or [len(sentence.roles)]
     framing = sentence.tokens[: things[0]] + sentence.tokens[things[-1] + 1 :]
     has_kin = any(is_kin(token.word) and not token.claimed for token in sentence.tokens)
@@ -107,10 +133,44 @@ def _plan(sentence: Sentence, operation: str, found: Filter) -> Plan:
         "extreme": None if is_order else order,
         "per": sentence.label("per"),
     }
+    if sentence.label("bound") and operation in ("exists", "where"):
+        # "Several times" is more than once.
+        fields |= {"bound": sentence.label("bound"), "figure": number_in(sentence.said_as("amount")) or 1}
+    elif operation == "exists":
+        fields["unit"] = None
+    if operation == "duration" and not (fields["unit"] or order) and _names_no_stay(found):
+        fields["unit"] = "days"
     if order == "best":
         amount = number_in(sentence.said_as("amount")) or (1 if unit == "items" else None)
         fields["amount"] = amount and min(amount, MOST_OF_THE_BEST)
     return Plan(cast(Operation, operation), found, **fields)
+
+
+def _names_no_stay(found: Filter) -> bool:
+    """ "How long were we away in 2023?" adds up its trips, where "How long were we in Nice?" means one."""
+    parts = [part for part in plan.conjuncts(found) if not isinstance(part, plan.Away)]
+    return bool(parts) and all(kind_of(part) in ("time", "person") for part in parts)
+
+
+def _among(asked: Plan, sentence: Sentence, names: Names) -> Plan:
+    """Puts what is compared first in the filter. A rival stands against the part of its own kind."""
+    comparison, unit = cast(Comparison, sentence.label("comparison")), sentence.label("unit")
+    rivals = [*_things(sentence, "rival", names), *(mention.filter for mention in sentence.mentions_as("rival"))]
+    parts, kinds = plan.conjuncts(asked.filter), set(map(kind_of, rivals))
+    if comparison == "apart":
+        found = plan.AnyOf((asked.filter, all_of(rivals))) if rivals else asked.filter
+        return Plan("duration", found, cast(Unit, unit) if unit in _UNITS["elapsed"] else None, comparison=comparison)
+    if rivals:
+        own = [part for part in parts if kind_of(part) in kinds] or list(parts)
+        listing: Filter | None = plan.AnyOf((all_of(own), *(rivals if len(kinds) == 1 else [all_of(rivals)])))
+    else:
+        own = [part for part in parts if isinstance(part, plan.AnyOf) and not is_one_name(part)][:1]
+        listing = next(iter(own), None)
+    if not (own and listing):
+        return asked if comparison == "all" and not rivals else Plan("unsupported", asked.filter)
+    operation = asked.operation if asked.operation == "exists" or comparison == "all" else "read"
+    found = all_of([listing, *(part for part in parts if part not in own)])
+    return Plan(operation, found, cast(Unit, unit) if unit in ("occasions", "trips") else None, comparison=comparison)
 
 
 def _things(sentence: Sentence, role: str, names: Names) -> Iterator[Filter]:
@@ -121,6 +181,8 @@ def _things(sentence: Sentence, role: str, names: Names) -> Iterator[Filter]:
         name = sentence.tokens.written(start, end) if start < end else ""
         if name.istitle() and read_vocabulary().find(name) is None and (place := place_called(name, names)):
             yield place
+        elif name.lower() in _OCCASIONS:
+            yield Content(_OCCASIONS[name.lower()])
         else:
             spans.append((start, end))
     yield from content_of(sentence.tokens, spans)
@@ -189,7 +251,7 @@ def _is_where(part: Filter) -> bool:
 def _add_age(sentence: Sentence, parts: list[Filter], names: Names) -> str | None:
     """Adds the year in which someone was that old, or returns why it cannot."""
     age = number_in(sentence.said_as("age"))
-    if age is None or age > OLDEST:
+    if age is None or age > OLDEST or not parts:
         return None
     people = [leaf for leaf in plan.leaves(all_of(parts)) if isinstance(leaf, plan.Labelled) and leaf.field == "person"]
     known = (fact for person in people for fact in names.facts if fact.name in person.names)

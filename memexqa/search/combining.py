@@ -72,7 +72,7 @@ def _is_negated(tokens: Tokens, start: int, first: Filter) -> bool:
 
 def _around(tokens: Tokens, start: int, place: Filter) -> Filter:
     at = _word_before(tokens, start, _VISIT)
-    if tokens.word_at(at) not in ("after", "before", "following"):
+    if tokens.word_at(at) not in ("after", "before", "following") or tokens[at].claimed:
         return place
     said = set(tokens.key(at, start))
     visit: Order | None = "first" if said & wording.FIRST_WORDS else "last" if said & wording.LAST_WORDS else None

@@ -138,6 +138,7 @@ def _link_places_once(tokens: Tokens, names: Names, descriptive: bool) -> Iterat
             before = tokens.word_at(start - 2)
         previous = start - 1 - (before in ("and", "or"))
         in_list = previous >= 0 and tokens[previous].is_place and not tokens[start].opens
+        in_list |= tokens.word_at(end) in ("and", "or") and any(token.is_place for token in tokens[end + 1 : end + 3])
         called_for = before in _BEFORE_PLACE or in_list or tokens.word_at(end) in TRIP_WORDS | PHOTO_WORDS
         capital, everyday = tokens[start].is_name, all(map(is_everyday, said))
         # "in Miami" ends a phrase; "in Miami shirts" does not.
@@ -147,7 +148,9 @@ def _link_places_once(tokens: Tokens, names: Names, descriptive: bool) -> Iterat
         if own:
             linked = not everyday or capital or (called_for and ends_phrase) or len(tokens) == 1
         else:
-            called_for = called_for and ends_phrase
+            is_surname = start > 0 and tokens[start - 1].is_name and not tokens[start - 1].claimed  # Earl Shields
+            is_surname = is_surname and not is_function_word(tokens[start - 1].word)
+            called_for = called_for and ends_phrase and not is_surname
             linked = not descriptive and called_for and (capital or (_is_famous(place) and not everyday))
         if linked:
             tokens[end - 1].is_place = True

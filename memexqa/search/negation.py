@@ -90,7 +90,5 @@ def _wears(wanted: str, vocabulary: Vocabulary) -> bool:
 
 def _is_whole(concept: int, vocabulary: Vocabulary) -> bool:
     """Whether it is something in a scene, rather than a part of someone or of what they wear or use."""
-    root = concept
-    while vocabulary.parents[root] >= 0:
-        root = vocabulary.parents[root]
+    root = vocabulary.lineage(concept)[-1]
     return vocabulary.names[root] == "person" or vocabulary.sections[concept] in ("animals", "vehicles", "buildings")

@@ -149,7 +149,8 @@ Unit = Literal[
     "nights", "weeks", "months", "years",
 ]  # fmt: skip
 Extreme = Literal["most", "fewest", "longest", "shortest", "furthest", "best"]
-Comparison = Literal["all", "earlier", "later", "more", "fewer", "longer", "shorter"]
+Comparison = Literal["all", "earlier", "later", "more", "fewer", "longer", "shorter", "apart"]
+Bound = Literal["over", "at_least", "exactly", "at_most", "under"]
 
 
 class Plan(Struct, frozen=True):
@@ -162,7 +163,9 @@ class Plan(Struct, frozen=True):
     per: Literal["year", "month"] | None = None  # a count is wanted for each
     skip: Skip | None = None  # occasions from `order`
     day: Annotated[int, Meta(ge=-1, le=10)] | None = None  # of the occasion, from 1; -1 is its last
-    comparison: Comparison | None = None  # among the alternatives that the filter lists
+    comparison: Comparison | None = None  # among the alternatives that the filter's first part lists
+    bound: Bound | None = None  # how the count of `unit`, or the length in it, must lie to `figure`
+    figure: Annotated[int, Meta(ge=0, le=10**9)] | None = None
     besides: tuple[str, ...] | None = None  # the people whom "who else" leaves out
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from memexqa.search import plan
+from memexqa.search.numbers import ORDINALS
 from memexqa.search.plan import Filter
 
 _TAKES_THE = re.compile(r"^United |Republic|Islands$|^(?:Netherlands|Philippines|Bahamas|Maldives|Seychelles)$")
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _RECORDED = {"speech": "in which someone says", "sound": "with the sound of", "print": "that read"}
 
 

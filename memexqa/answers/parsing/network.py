@@ -1,4 +1,7 @@
-"""The parser: MiniLM with low-rank changes to its layers (LoRA; Hu et al., 2021) and a linear layer for each head."""
+"""The parser: MiniLM with low-rank changes to its layers (LoRA; Hu et al., 2021) and a linear layer for each head.
+
+Each head attends to its own words, since one word tells "fewest" from "most" and a mean over all would drown it.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -26,8 +29,8 @@ class Parser:
         """`starts` are the characters at which words begin. Words past the model's reach have no role."""
         encoding = self._tokenizer.encode(text)
         (states,) = run_layers(self._weights, embed(self._weights, np.array([encoding.ids])))
-        pooled = np.concatenate([states[0], states.mean(axis=0)])
-        chances = {head: self._chances(head, pooled) for head in HEADS}
+        attended = _softmax(self._trained["attention.weight"] @ states.T) @ states  # [heads, width]
+        chances = {head: self._chances(head, np.append(states[0], attended[at])) for at, head in enumerate(HEADS)}
         by_word = self._chances("roles", states)[[encoding.char_to_token(start) or 0 for start in starts]]
         return Parse(
             {head: HEADS[head][found.argmax()] for head, found in chances.items()},
@@ -37,9 +40,12 @@ class Parser:
         )
 
     def _chances(self, head: str, states: np.ndarray) -> np.ndarray:
-        scores = states @ self._trained[f"{head}.weight"].T + self._trained[f"{head}.bias"]
-        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        return shares / shares.sum(axis=-1, keepdims=True)
+        return _softmax(states @ self._trained[f"{head}.weight"].T + self._trained[f"{head}.bias"])
+
+
+def _softmax(scores: np.ndarray) -> np.ndarray:
+    shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return shares / shares.sum(axis=-1, keepdims=True)
 
 
 @cache

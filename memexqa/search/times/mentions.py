@@ -114,10 +114,11 @@ def _days(period: Period, today: date) -> Days:
 
 
 def _read_range(reader: Reader, opening: Period, preposition: str | None) -> Period | None:
-    start = reader.at
+    start, opened = reader.at, reader.period_start
     joint = reader.take(r"TO|( and | or )")
     closing = joint and read_period(reader)
     if joint and closing and all(each.days or each.each_year for each in (opening, closing)):
+        each_dated = bool(opening.days) == bool(closing.days)
         if closing.days and not opening.days:  # March to May 2020
             opening = pinned(opening, _days(opening, closing.days[0]))
         early = _days(opening, reader.today)
@@ -129,7 +130,9 @@ def _read_range(reader: Reader, opening: Period, preposition: str | None) -> Per
         else:
             late = _days(closing, reader.today)
         # "June and July" is one stretch; "June and August" is two.
-        if not joint[1] or preposition == "between" or early[1] + DAY == late[0]:
+        # Two that each stand alone may be compared: "2020 or 2021", "both 2020 and 2021".
+        stand_apart = each_dated and (joint[1] == " or " or reader.follows("both(?: in)?", opened))
+        if not joint[1] or preposition == "between" or (early[1] + DAY == late[0] and not stand_apart):
             return _joined(opening, closing, early, late, bare=preposition is None)
     reader.at = start
     return None

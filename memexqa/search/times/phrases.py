@@ -5,24 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
+from itertools import chain
 
-from memexqa.errors import BadInput
+from dateutil.parser import parserinfo
+
+from memexqa.search.numbers import CARDINALS, ORDINALS, number_in
 from memexqa.search.times import periods
 from memexqa.search.times.periods import DAY, HOLIDAYS, HOURS, MONTHS, SEASONS, UNITS, WEEKDAYS, Days, Period, day_name
+from memexqa.search.times.written import full_year, month_number, read_day
 
-_NUMBERS = {
-    word: value
-    for value, words in enumerate(
-        [
-            *("one|an|a", "two|a couple of|a couple", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-            *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
-        ],
-        start=1,
-    )
-    for word in words.split("|")
-} | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90, "couple of": 2, "dozen": 12}
 _FEW = (2, 5)
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _DECADES = ("twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties")
 _PARTS = {"beginning": "early", "start": "early", "middle": "mid", "end": "late", "second half": "last half"}
 _HOLIDAY_SPELLINGS = {
@@ -31,16 +23,20 @@ _HOLIDAY_SPELLINGS = {
 } | {"new year'?s": "New Year", "nye": "New Year's Eve", "thanksgiving day": "Thanksgiving"}
 
 _TERMS = {
-    "MONTH": "|".join(MONTHS).lower().replace("may", r"may(?! (?:be|have|not|seem|sound|look|take|help|well)\b)")
-    + r"|(?:sept|jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)\.?",
+    "MONTH": "|".join(
+        name if name in MONTHS else rf"{name}\.?" for name in sorted(chain(*parserinfo.MONTHS), key=len, reverse=True)
+    )
+    .lower()
+    .replace("may", r"may(?! (?:be|have|not|seem|sound|look|take|help|well)\b)"),
     "WEEKDAY": "|".join(WEEKDAYS).lower(),
     "DAYTIME": "|".join(HOURS),
     "DAY": r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?!\w|[:.,]\d{1,3}\b)",
+    "NTH": rf"(?:(?:twenty|thirty)(?:-|\s+))?(?:{'|'.join(ORDINALS)})|twentieth|thirtieth",
     "YEAR": r"(?:18|19|20)\d\d",
     "SEASON": "|".join(SEASONS),
     "HOLIDAY": "|".join(sorted(_HOLIDAY_SPELLINGS, key=len, reverse=True)),
     "UNIT": "|".join(sorted(UNITS, reverse=True)),
-    "COUNT": r"\d{1,4}|(?:a )?few|several|" + "|".join(sorted(_NUMBERS, key=len, reverse=True)),
+    "COUNT": r"\d{1,4}|(?:a )?few|several|" + "|".join(sorted(CARDINALS, key=len, reverse=True)),
     "MEASURE": "|".join(UNITS) + "|hour|minute|time|mile|km|kilomet(?:er|re)|m|met(?:er|re)|feet|ft|step|piece|people",
     "TO": r"\s*+-\s*+| (?:to|through|thru|until|till) ",
     "PHOTOS": "(?:photo|photograph|picture|pic|image|shot|video|clip)s?",
@@ -130,22 +126,7 @@ def _counts(words: str) -> tuple[int, int]:
     """The least and the most that a number word can mean."""
     if words.isdigit():
         return int(words), int(words)
-    return (_NUMBERS[words],) * 2 if words in _NUMBERS else _FEW
-
-
-def number_in(text: str) -> int | None:
-    """The first that is written in it, in figures or as a word."""
-    numbers = (int(word) if word.isdecimal() else _NUMBERS.get(word) for word in text.lower().split() if len(word) < 10)
-    return next((number for number in numbers if number is not None), None)
-
-
-def _full_year(digits: str, today: date) -> int:
-    year = int(digits)
-    return year if len(digits) == 4 else today.year - (today.year - year) % 100
-
-
-def _month_number(word: str) -> int:
-    return [month[:3].lower() for month in MONTHS].index(word[:3]) + 1
+    return (CARDINALS[words],) * 2 if words in CARDINALS else _FEW
 
 
 def _on(day: date) -> Period:
@@ -168,18 +149,8 @@ def _unit(unit: str, days: Days) -> Period:
 # Dates in figures
 
 
-def _year_first(reader: Reader, year: str, month: str, day: str) -> Period:
-    return _on(date(int(year), int(month), int(day)))
-
-
-def _year_last(reader: Reader, one: str, mark: str, other: str, year: str) -> Period:
-    if int(one) > 12 or int(other) > 12 or int(one) == int(other):
-        month, day = sorted((int(one), int(other)))
-        return _on(date(_full_year(year, reader.today), month, day))
-    a, b = (date(_full_year(year, reader.today), int(month), int(day)) for day, month in ((one, other), (other, one)))
-    raise BadInput(
-        f'"{one}{mark}{other}{mark}{year}" could be {day_name(a)} or {day_name(b)}. Write the month as a word.'
-    )
+def _written(reader: Reader, text: str) -> Period:
+    return _on(read_day(text, reader.today))
 
 
 def _year_month(reader: Reader, year: str, month: str) -> Period:
@@ -196,7 +167,7 @@ def _year(reader: Reader, year: str) -> Period | None:
 
 
 def _decade(reader: Reader, figures: str | None, short: str | None, word: str | None) -> Period:
-    first = _full_year(figures or short or f"{_DECADES.index(word or '') + 2}0", reader.today)
+    first = full_year(figures or short or f"{_DECADES.index(word or '') + 2}0", reader.today)
     return Period(f"the {first}s", days=periods.months(first, 1, 120), also="theme")
 
 
@@ -261,7 +232,7 @@ def _recurring(reader: Reader, noun: str) -> Period:
         month = (SEASONS[noun] + 6 * reader.southern - 1) % 12 + 1
         return Period(noun, each_year=lambda year: periods.months(year, month, 3), also="scene")
     if pattern("MONTH").fullmatch(noun):
-        month = _month_number(noun)
+        month = month_number(noun)
         return Period(MONTHS[month - 1], each_year=lambda year: periods.months(year, month), also="name")
     name = next(name for spelling, name in _HOLIDAY_SPELLINGS.items() if pattern(spelling).fullmatch(noun))
     return Period(
@@ -278,12 +249,8 @@ def _named(reader: Reader, noun: str) -> Period | None:
 def _day_of_month(reader: Reader, day: str, last_day: str | None, month: str) -> Period | None:
     if reader.sees(r" MEASUREs?\b"):  # with May 2 years ago
         return None
-    number = _month_number(month)
-    first, last = (
-        _ORDINALS.index(each) + 1 if each in _ORDINALS else int(each.rstrip("stndrh"))
-        for each in (day, last_day or day)
-    )
-    first, last = sorted((first, last))
+    number = month_number(month)
+    first, last = sorted(number_in(each) or 0 for each in (day, last_day or day))
     date(2000, number, last)  # raises on a day that not even a leap year has
     name, preposition = (f"{first} to {last}", "from") if last_day else (str(first), "on")
     return _with_year(
@@ -300,7 +267,7 @@ def _with_year(reader: Reader, period: Period) -> Period:
     maybe_a_person = period.also == "name" and not reader.follows("in|during", reader.period_start)  # June in 2019
     joint = r"(?:,\s*+| of | )" if maybe_a_person else r"(?:,\s*+| of | in | )"
     if figures := reader.take(joint + r"(?:(YEAR)([-/](?:\d\d)?\d\d)?|'(\d\d))(?!\w| MEASUREs?\b)"):
-        year = _full_year(figures[1] or figures[3], reader.today)
+        year = full_year(figures[1] or figures[3], reader.today)
         first, last = each_year(year)
         if figures[2] and last.year == year:  # "June 2019-2021" is a range, where "winter 2019-20" is one winter
             reader.at = figures.end(1)
@@ -339,19 +306,30 @@ def _daytime(reader: Reader, noun: str) -> Period:
     return Period(name, preposition, hours=HOURS[noun], also="scene")
 
 
-_DATE_OPENING = r"(?:WEEKDAY,? )?(?:the )?"
+# Where a date in one piece lies. What it says is for dateutil to read.
+_WHOLE_DATES = (
+    r"YEAR[-/.]\d\d?[-/.]\d\d?(?:t[\d:]+z?)?",
+    r"\d\d?(?:[-.]\d\d?[-.]YEAR|/\d\d?/(?:YEAR|\d\d))",
+    r"YEAR(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])",
+    r"\d\d?[-/]?MONTH[-/]?(?:YEAR|\d\d)",
+    r"YEAR(?:-| )MONTH(?:-| )DAY(?! MEASUREs?\b)",
+    r"MONTH[-/]\d\d?[-/]YEAR",
+)
+_DATE_OPENING = rf"(?:(?:{'|'.join(chain(*parserinfo.WEEKDAYS)).lower()}),? )?(?:the )?"
 _THE = r"(?:the |(?<=the\searly\s)|(?<=the\smid.)|(?<=the\slate\s))"  # but not "in her late 20s"
 _NOUN = "UNIT|WEEKDAY|SEASON|HOLIDAY|MONTH"
 
 # The first rule that matches and accepts wins. Each gets the reader and its pattern's groups.
 _RULES: list[tuple[str, Callable[..., Period | None]]] = [
-    (r"(YEAR)[-/.](\d\d?)[-/.](\d\d?)(?:t[\d:]+z?)?", _year_first),
-    (r"(\d\d?)([-/.])(\d\d?)\2(YEAR|(?<=/)\d\d)", _year_last),
+    (rf"({'|'.join(_WHOLE_DATES)})", _written),
     (r"(YEAR)[-/](\d\d)", _year_month),
     (r"(0?[1-9]|1[0-2])/(YEAR)", lambda reader, month, year: _year_month(reader, year, month)),
-    (r"(\d\d?)-(MONTH)-(YEAR)", lambda reader, day, month, year: _on(date(int(year), _month_number(month), int(day)))),
     (_DATE_OPENING + r"(DAY)(?:(?:TO| and )(?:the )?(DAY))? (?:of )?(MONTH)", _day_of_month),
-    (_DATE_OPENING + rf"({'|'.join(_ORDINALS)})() of (MONTH)", _day_of_month),
+    (_DATE_OPENING + r"(NTH)() of (MONTH)", _day_of_month),
+    (
+        _DATE_OPENING + r"(MONTH) (?:the )?(NTH)(?=\W*$|,? YEAR)",
+        lambda r, month, day: _day_of_month(r, day, None, month),
+    ),
     (
         _DATE_OPENING + r"(MONTH) (?:the )?(DAY)(?:(?:TO| and )(DAY)(?! (?:of )?MONTH\b))?",
         lambda reader, month, day, last_day: _day_of_month(reader, day, last_day, month),
@@ -365,12 +343,15 @@ _RULES: list[tuple[str, Callable[..., Period | None]]] = [
         r"(COUNT) (SEASON|HOLIDAY|MONTH)(?:e?s)? ago",
         lambda reader, count, noun: _nth_latest(reader, _recurring(reader, noun), _counts(count)[0]),
     ),
-    (r"(?:the )?(?:last|past|previous) calendar (UNIT)", lambda reader, unit: _this_or_last(reader, "last", unit)),
+    (
+        r"(?:(?:the )?(?:last|past|previous) calendar|(?:(?<=in\s)|(?<=during\s))the previous) (UNIT)",
+        lambda reader, unit: _this_or_last(reader, "last", unit),
+    ),
     (r"(?:the |these )?(?:past|last|previous) (COUNT) (UNIT)s?", _rolling),
     (r"(?:(?:the )?past|(?:(?<=in\s)|(?<=over\s)|(?<=during\s))the last)() (UNIT)", _rolling),
     (rf"(?:the )?({_NOUN}) before last(?! (?:{_NOUN})\b)", lambda reader, noun: _this_or_last(reader, "before", noun)),
     (rf"(?:this (?=past|last))?(this|last|past) ({_NOUN})", _last),
-    (r"(?:the |every )?(SEASON|HOLIDAY|MONTH)(?:(?<=[rgnl])(?:s|time))?", _named),
+    (r"(?:the month of |the |every )?(SEASON|HOLIDAY|MONTH)(?:(?<=[rgnl])(?:s|time))?", _named),
     (r"(?:(?<=on\s)a |every )(WEEKDAY|weekend|weekday)", _weekdays),
     (r"(?:the )?(WEEKDAY|weekend|weekday)s", _weekdays),
     (r"(WEEKDAY|(?<=over\s)the weekend)", lambda reader, noun: _one_weekday(reader, noun.removeprefix("the "))),

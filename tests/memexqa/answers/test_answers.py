@@ -103,8 +103,6 @@ def test_what_cannot_be_computed_is_not_guessed(family):
         "Who wasn't in Lisbon?",
         "Who was not in Lisbon?",
         "Which countries have I not visited?",
-        "Have we been to Nice more than once?",
-        "Have we been to both Nice and Helsinki?",
         "When is our next trip?",
         "How many photos of only Ivo?",
         "How many photos in Nice in 2021 and Lisbon in 2022?",

@@ -68,3 +68,14 @@ def test_a_thing_seen_only_where_its_like_fits_better_is_doubted(library, photos
     shot(photos, colour="red")
     library.add(photos, quick=True)
     assert library.ask("How many photos of apples do I have?").value == 2
+
+
+def test_a_question_that_fits_several_times_is_not_answered_with_confidence(life):
+    vague, exact = (life.ask(question) for question in ("When did we go hiking?", "When did we last go hiking?"))
+    assert vague.value == exact.value and "one of 3 times" in vague.text and "one of" not in exact.text
+    assert vague.confidence < 0.7 < exact.confidence
+    assert life.ask("When did we go?").confidence < 0.5 < 0.9 < life.ask("How many photos in 2013?").confidence
+
+
+def test_a_time_in_the_chat_before_a_question_does_not_narrow_it(life):
+    assert life.ask("I'm craving sushi tonight. When did I last have some?").value

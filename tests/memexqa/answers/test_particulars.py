@@ -3,7 +3,6 @@ from datetime import date
 import pytest
 
 from memexqa.answers import lookalikes
-from memexqa.answers.particulars import read_particulars
 from tests import stand_in
 
 
@@ -35,7 +34,28 @@ from tests import stand_in
         ("Where did we go in 2021 besides Portugal?", "Osaka, Japan"),
         ("What's the last country we visited?", "Portugal"),
         ("How many people were on the Nice trip?", 1),
-        ("Were we in Nice for a week?", None),
+        ("Were we in Nice for a week?", False),
+        ("Were we in Osaka for more than a week?", True),
+        ("Have we been to Lisbon more than once?", True),
+        ("have we been to nice more than once", False),
+        ("Have we been to Helsinki at least twice?", False),
+        ("Do I have fewer than five photos of apples?", True),
+        ("Which cities have we been to more than once?", ["Lisbon, Portugal"]),
+        ("Have we been to both Nice and Helsinki?", False),
+        ("Did we take more photos in Lisbon than in Nice?", True),
+        ("Did we take more photos in Osaka than in Nice?", False),
+        ("Was the Nice trip longer than the Osaka trip?", False),
+        ("How long was it between Nice and Osaka?", 78),
+        ("How many weeks after Nice did we go to Lisbon?", 32),
+        ("How many days between Osaka and Nice?", 78),
+        ("How many months between our first and last trip to Lisbon?", 10),
+        ("How long was it between Nice and Helsinki?", None),
+        ("How long were we away in 2021?", 15),
+        ("Where was our 3rd trip?", "Osaka, Japan"),
+        ("Where was our penultimate trip?", "Osaka, Japan"),
+        ("Where did we go on our last two trips?", ["Lisbon, Portugal", "Osaka, Japan"]),
+        ("nice or osaka, which was more recent", "Osaka"),
+        ("was rose in lisbon with us", True),
         ("Who took the photos in Nice?", None),
         ("When did Ivo retire?", None),
     ],
@@ -46,9 +66,10 @@ def test_a_particular_changes_the_answer(family, question, value):
     assert family.ask(question, plan=[chip.part for chip in answer.chips], look=False).value == answer.value
 
 
-@pytest.mark.parametrize("text", ["a view from the second floor", "at least two dogs", "our trip before last summer"])
-def test_other_uses_of_the_words_are_left_alone(text):
-    assert read_particulars(text).text == text
+@pytest.mark.parametrize("text", ["a view from the second floor", "at least two dogs"])
+def test_other_uses_of_the_words_are_left_alone(family, text):
+    form = family.ask(text).chips[0].part
+    assert form == {"operation": "show"}
 
 
 def test_a_birth_gives_ages(chat):
@@ -80,6 +101,21 @@ def test_a_conversation_walks_from_trip_to_trip(chat):
     assert chat("and the next one?").value == date(2019, 11, 8)
 
 
+def test_a_follow_up_counts_on_and_changes_the_unit(chat):
+    chat("When was our first trip to SF?")
+    assert chat("and the second?").value == date(2019, 11, 8)
+    assert chat("how long did we stay?").value == 3
+    assert chat("more than a week?").value is False
+    days = chat("How long ago was the wedding?").value
+    assert chat("in weeks?").value == days // 7
+
+
+def test_a_question_without_a_subject_is_about_the_last_answer(chat):
+    chat("When was the wedding?")
+    assert chat("who was with us").value == ["Tom Okafor"]
+    assert len(chat("Who is in my photos?").value) == 5
+
+
 def test_who_else_leaves_out_who_was_named(chat):
     chat("When did I last see Rose?")
     assert chat("who else was there?").value == ["Maya"]
@@ -106,6 +142,7 @@ def test_a_name_that_nobody_has_is_not_told_by_a_weak_likeness(family, monkeypat
     monkeypatch.setitem(stand_in.THINGS, "steve", "green")
     monkeypatch.setattr(lookalikes, "FAMOUS", 1.01)
     assert family.ask("When did I last see Steve?").value is None
+    assert family.ask("when were we with steve").value is None
     monkeypatch.setattr(lookalikes, "FAMOUS", 0.5)
     assert family.ask("When did I last see Steve?").value is not None
 

@@ -12,7 +12,7 @@ from memexqa.answers.parsing.training.grammar import PHRASINGS, Example, Grammar
 from memexqa.answers.parsing.training.real import read_real_questions
 from vqe.training.captioned import read_captions
 
-SENTENCES = 24_000
+SENTENCES = 28_000
 LONGEST_CAPTION = 16  # words
 
 
@@ -37,11 +37,13 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=SENTENCES, help="how many to draw from the phrasings")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--frozen", action="store_true", help="an ablation: train the heads alone")
+    parser.add_argument("--start", type=Path, help="go on from these weights, as after adding a few phrasings")
     options = parser.parse_args()
     from memexqa.answers.parsing.training.fitting import fit
 
     examples = draw_examples(options.data, options.sentences, options.seed)
-    np.savez_compressed(options.out, allow_pickle=False, **fit(examples, options.seed, adapt=not options.frozen))
+    trained = fit(examples, options.seed, not options.frozen, options.start and dict(np.load(options.start)))
+    np.savez_compressed(options.out, allow_pickle=False, **trained)
 
 
 if __name__ == "__main__":

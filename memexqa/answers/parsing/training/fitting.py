@@ -1,6 +1,6 @@
 """Fine-tunes the parser in torch. Its forward pass is the one that `network.Parser` repeats in NumPy."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 import numpy as np
@@ -32,8 +32,13 @@ class LowRank(nn.Module):
         return self.frozen(x) + x @ self.down.T @ (GAIN * self.up.T)
 
 
-def fit(examples: Sequence[Example], seed: int, adapt: bool = True) -> dict[str, np.ndarray]:
-    """One pass over `examples`. Without `adapt`, MiniLM stays as published and only the heads learn."""
+def fit(
+    examples: Sequence[Example], seed: int, adapt: bool = True, start: Mapping[str, np.ndarray] | None = None
+) -> dict[str, np.ndarray]:
+    """One pass over `examples`. Without `adapt`, MiniLM stays as published and only the heads learn.
+
+    From the weights of `start` it goes on more gently.
+    """
     torch.manual_seed(seed)
     encoder = BertModel.from_pretrained(
         PUBLISHED.repository, revision=PUBLISHED.revision, add_pooling_layer=False
@@ -44,18 +49,27 @@ def fit(examples: Sequence[Example], seed: int, adapt: bool = True) -> dict[str,
         encoder.set_submodule(name, change)
     heads = nn.ModuleDict({head: nn.Linear(2 * WIDTH, len(values)) for head, values in HEADS.items()})
     heads["roles"] = nn.Linear(WIDTH, len(ROLES))
+    heads["attention"] = attention = nn.Linear(WIDTH, len(HEADS), bias=False)
+    nn.init.zeros_(attention.weight)
     learned = [weights for weights in (*encoder.parameters(), *heads.parameters()) if weights.requires_grad]
 
     batches = _batches(examples, Random(seed))
     rate = LEARNING_RATE if adapt else 10 * LEARNING_RATE
+    if start:
+        rate /= 4
+        heads.load_state_dict({name: torch.from_numpy(start[name]) for name in heads.state_dict()})
+        for name, change in changes.items():
+            change.down.data.copy_(torch.from_numpy(start[f"{name}.down"]))
+            change.up.data.copy_(torch.from_numpy(start[f"{name}.up"]) / GAIN)
     optimiser = torch.optim.AdamW(learned, rate, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda at: min((at + 1) / 40, 1 - at / len(batches)))
     for batch in (progress := tqdm(batches, unit="batch", mininterval=10)):
         ids, roles, labels = _tensors(batch)
         states, present = encoder(ids, attention_mask=ids > 0).last_hidden_state, (ids > 0)[..., None]
-        pooled = torch.cat([states[:, 0], (states * present).sum(1) / present.sum(1)], dim=1)
+        attended = attention(states).masked_fill(~present, -torch.inf).softmax(1).mT @ states  # [batch, heads, width]
         loss = ROLES_WEIGHT * _loss(heads["roles"](states).flatten(0, 1), roles.flatten())
-        loss = loss + sum(_loss(heads[head](pooled), labels[head]) for head in HEADS)
+        for at, head in enumerate(HEADS):
+            loss = loss + _loss(heads[head](torch.cat([states[:, 0], attended[:, at]], dim=1)), labels[head])
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(learned, 2.0)

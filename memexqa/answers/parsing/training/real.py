@@ -23,7 +23,7 @@ _OPENINGS = {
     r"what colou?rs? |what .*\b(?:wear|wearing|hold|holding)\b": {"operation": "look"},
     r"what (?:did we do|were we doing|happened)\b": {"operation": "what"},
     r"what .*\b(?:do|doing)\b|what (?:was|were) (?:on|in|behind|under|next)\b": {"operation": "look"},
-    r"what ": {"operation": "read"},
+    r"what (?!age)": {"operation": "read"},
 }
 _ASKED_FOR = word_set("color colour colors kind kinds type types wear wearing hold holding doing attend held celebrate")
 
@@ -41,7 +41,9 @@ def _labelled(question: str) -> Example | None:
         return None
     order = re.search(r"\b(first|last)\b", said)
     known = {head: values[0] for head, values in HEADS.items()} | {"order": order[1] if order else "none"} | labels
-    if re.search(r"\b(?:before|after|during|trip|travel|go|oldest|most|best|country|city|home)\b", said):
+    if re.search(
+        r"\b(?:before|after|during|trip|travel|go|oldest|most|best|country|city|home|leave|end|second|third)\b", said
+    ):
         known = labels | {"refers": "none"} | ({"order": order[1]} if order else {})
     words = re.findall(r"[^\W_]+(?:'\w+)*|\S", question)
     things = [at for at, word in enumerate(words) if word.isalnum() or "'" in word if _is_thing(word.lower())]
@@ -52,7 +54,10 @@ def _labelled(question: str) -> Example | None:
         "thing" if at in things else None if things and things[0] < at < things[-1] else "frame"
         for at in range(len(words))
     ]
-    return Example(words, roles, known)
+    # A capital may mark someone or something.
+    return Example(
+        words, [None if at in things and words[at].istitle() else role for at, role in enumerate(roles)], known
+    )
 
 
 def _is_thing(word: str) -> bool:
