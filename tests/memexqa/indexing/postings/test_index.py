@@ -147,6 +147,14 @@ def test_the_best_of_a_part_of_several_stripes_are_those_that_score_highest(seed
         assert index.best(weights, 100, within)[0].tolist() == np.argsort(-every, kind="stable")[:100].tolist()
 
 
+def test_sums_closer_than_their_rounding_are_told_apart():
+    chance = random.Random(0)
+    items = {item: {"visual": {name: chance.randint(9000, 9003) / 10_000 for name in NAMES}} for item in range(300)}
+    index, weights = index_over(items), {name: chance.uniform(0.5, 1) for name in NAMES}
+    every = index.scores(weights, np.arange(300))
+    assert index.best(weights, 10)[0].tolist() == np.argsort(-every, kind="stable")[:10].tolist()
+
+
 def test_a_count_beyond_sixteen_bits_is_kept_as_the_highest():
     assert index_over({7: {"speech": {"la": 70_000}}}).postings("speech", "la")[1].tolist() == [65_535]
 
