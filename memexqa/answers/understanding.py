@@ -164,8 +164,8 @@ def _among(asked: Plan, sentence: Sentence, names: Names) -> Plan:
         own = [part for part in parts if kind_of(part) in kinds] or list(parts)
         listing: Filter | None = plan.AnyOf((all_of(own), *(rivals if len(kinds) == 1 else [all_of(rivals)])))
     else:
-        own = [part for part in parts if isinstance(part, plan.AnyOf) and not is_one_name(part)][:1]
-        listing = next(iter(own), None)
+        listing = next((part for part in parts if isinstance(part, plan.AnyOf) and not is_one_name(part)), None)
+        own = [listing] if listing else []
     if not (own and listing):
         return asked if comparison == "all" and not rivals else Plan("unsupported", asked.filter)
     operation = asked.operation if asked.operation == "exists" or comparison == "all" else "read"
