@@ -1,7 +1,6 @@
 """What the words of one piece of content stand for, in each form that retrieval can use."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from sqlalchemy import Connection, Row
@@ -10,6 +9,7 @@ from memexqa.catalog import lessons
 from memexqa.indexing.derived.snapshot import Snapshot
 from memexqa.search.clicks import concepts_for
 from memexqa.search.fusion import QueryKind, is_description
+from memexqa.search.kept import unshared_property
 from memexqa.search.learned import Learned, learned_in
 from memexqa.search.plan import Content
 from memexqa.search.spelling import Spelled, respell
@@ -27,7 +27,7 @@ class Meaning:
     model: Model
     node: Content
 
-    @cached_property
+    @unshared_property
     def spelled(self) -> Spelled:
         """A name that the owner taught, and words in quotation marks, are meant as they are written."""
         as_written = Spelled(text := self.node.text, self.model.bank().vocabulary.find(text))
@@ -35,14 +35,14 @@ class Meaning:
             return as_written
         return as_written if learned_in(self._lesson_for(text), self.model).taught else spelled
 
-    @cached_property
+    @unshared_property
     def text(self) -> str:
         """A translated concept goes by its English name, and a place by its full one."""
         vocabulary, spelled = self.model.bank().vocabulary, self.spelled
         is_translated = spelled.concept is not None and vocabulary.find(spelled.text) is None
         return vocabulary.names[spelled.concept or 0] if is_translated else spelled.place or spelled.text
 
-    @cached_property
+    @unshared_property
     def length(self) -> int:
         return 1 if self.spelled.concept is not None else max(len(stems(self.text)), 1)
 
@@ -52,15 +52,15 @@ class Meaning:
             return "concept"
         return "description" if is_description(self.text) else "phrase"
 
-    @cached_property
+    @unshared_property
     def lesson(self) -> Row | None:
         return self._lesson_for(self.text)
 
-    @cached_property
+    @unshared_property
     def learned(self) -> Learned:
         return learned_in(self.lesson, self.model)
 
-    @cached_property
+    @unshared_property
     def vector(self) -> np.ndarray:
         """Of the words alone, whatever the owner taught."""
         concept, model = self.spelled.concept, self.model
@@ -71,7 +71,7 @@ class Meaning:
         """What pictures are compared with."""
         return np.array(self.learned.taught.vector, np.float32) if self.learned.taught else self.vector
 
-    @cached_property
+    @unshared_property
     def concepts(self) -> Expansion:
         """None for a taught name: Daisy the dog is no flower."""
         if self.learned.taught:

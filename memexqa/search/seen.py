@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 from sqlalchemy import Connection
@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from memexqa.catalog.vectors import read_vectors
 from memexqa.indexing.derived.gallery import Nearest
 from memexqa.indexing.derived.snapshot import Snapshot
+from memexqa.search.kept import unshared_property
 from vqe.adapter import shipped_adapter
 from vqe.bank import margins
 from vqe.calibration import SHOWN, SURE, library_shift, logit, sigmoid
@@ -45,7 +46,7 @@ class Pictures:
     def unseen(self) -> np.ndarray:
         return np.full(len(self.within), UNSEEN, np.float32)
 
-    @cached_property
+    @unshared_property
     def only(self) -> np.ndarray | None:
         """`within`, or None if that leaves nothing out."""
         return None if np.array_equal(self.within, self.snapshot.visible) else self.within

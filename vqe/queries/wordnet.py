@@ -65,9 +65,9 @@ class WordNet:
         return found
 
     def licence(self) -> str:
-        with (self._folder / "data.noun").open() as lines:
+        with (self._folder / "data.noun").open(encoding="utf-8") as lines:
             return "".join(line.lstrip(" ").partition(" ")[2].strip() + "\n" for line in lines if line[0] == " ")
 
     def _rows(self, name: str) -> Iterator[list[str]]:
-        with (self._folder / name).open() as lines:
+        with (self._folder / name).open(encoding="utf-8") as lines:
             yield from (line.partition("|")[0].split() for line in lines if line[0] != " ")
