@@ -15,7 +15,7 @@ from ingest.audio.speech import lowered
 from tests.recordings import noise, spoken
 from vqe import devices
 from vqe.readers import gpu as readers_gpu
-from vqe.readers import layers, picture, text
+from vqe.readers import layers, picture, spans, text
 from vqe.siglip import gpu as siglip_gpu
 from vqe.siglip.convert import RANGES, reference_picture
 from vqe.training.captioned import model_input
@@ -54,8 +54,16 @@ def test_a_batch_of_clips_keeps_each_ones_language_and_words():
 
 
 def test_the_text_reader_answers_as_on_the_cpu():
-    reading = text.TextReader().read("Ana fed the goats. Later Ben baked a rhubarb pie.", "What did Ben bake?")
+    reader = text.TextReader()
+    reading = reader.read("Ana fed the goats. Later Ben baked a rhubarb pie.", "What did Ben bake?")
     assert "rhubarb pie" in reading.answers[0][0]
+    assert reader._encoder.guarded.uses_gpu and reader._decoder.guarded.uses_gpu
+
+
+def test_the_span_reader_marks_as_on_the_cpu():
+    reader, passage = spans.SpanReader(), "Ana fed the goats. Later Ben baked a rhubarb pie."
+    assert passage[slice(*reader.mark(passage, "What did Ben bake?").spans[0])].removeprefix("a ") == "rhubarb pie"
+    assert reader._marker.guarded.uses_gpu
 
 
 def test_the_picture_reader_answers_as_on_the_cpu(monkeypatch):
@@ -64,6 +72,7 @@ def test_the_picture_reader_answers_as_on_the_cpu(monkeypatch):
     reader = picture.PictureReader()
     look = reader.look(Image.new("RGB", (64, 64), "red"), "What color is this? Give a very brief answer.")
     assert reader.weigh(look, ["dark blue", "red", "white"]).argmax() == 1
+    assert reader._eye.guarded.uses_gpu and reader._decoder.guarded.uses_gpu
 
 
 def test_sums_beyond_half_precision_pass_through_its_weights(tmp_path, monkeypatch, device):
