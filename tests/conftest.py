@@ -23,7 +23,9 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     os.environ["MEMEXQA_DEVICE"] = "cpu"  # so that a machine with a GPU gives the same results
     config.addinivalue_line("markers", "both_databases: runs once on SQLite and once on PostgreSQL")
-    config.addinivalue_line("markers", "sqlite: is about the SQLite file, and so ignores --database")
+    config.addinivalue_line(
+        "markers", "sqlite: needs its library to start on SQLite, so --database postgresql skips it"
+    )
 
 
 def pytest_generate_tests(metafunc):
@@ -61,14 +63,15 @@ def _database_of_shared_libraries(request):
 @pytest.fixture(autouse=True)
 def database_kind(request, tmp_path):
     kind = getattr(request, "param", request.config.getoption("database"))
+    if kind != "postgresql":
+        yield "sqlite"
+        return
+    if request.node.get_closest_marker("sqlite"):
+        pytest.skip("its library must start on SQLite")
     with pytest.MonkeyPatch.context() as patch:
-        if kind != "postgresql" or request.node.get_closest_marker("sqlite"):
-            patch.setattr(store, "open_database", opening.open_database)
-            yield "sqlite"
-        else:
-            _keep_catalogs_on(server := request.getfixturevalue("postgres"), patch)
-            yield kind
-            server.drop_under(tmp_path)
+        _keep_catalogs_on(server := request.getfixturevalue("postgres"), patch)
+        yield kind
+    server.drop_under(tmp_path)
 
 
 @pytest.fixture(autouse=True)

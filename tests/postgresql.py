@@ -38,6 +38,7 @@ class Server:
         self._as = {"cwd": self.folder}
         if os.getuid() == 0:  # as whom it refuses to run
             shutil.chown(self.folder, "nobody")
+            self.folder.chmod(0o750)  # for root's own group, since a test may give up root's powers
             self._as |= {"user": "nobody", "group": self.folder.stat().st_gid, "extra_groups": []}
         options = ["--username=admin", "--encoding=UTF8", "--locale=C", "--no-sync", "--auth=reject"]
         subprocess.run([programs() / "initdb", *options, "data"], check=True, capture_output=True, **self._as)

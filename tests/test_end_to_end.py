@@ -55,6 +55,7 @@ def face_folder(tmp_path):
     return folder
 
 
+@pytest.mark.sqlite
 def test_the_sample_is_converted_indexed_and_asked_without_a_connection(
     command, face_folder, attempts, tmp_path, monkeypatch
 ):

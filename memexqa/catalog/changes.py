@@ -31,7 +31,3 @@ def history_start(connection: Connection) -> int:
 
 def latest_change(connection: Connection) -> int:
     return connection.scalar(select(func.max(changes.c.sequence))) or 0
-
-
-def changed_since(connection: Connection, sequence: int) -> set[int]:
-    return set(connection.scalars(select(changes.c.item_id).where(changes.c.sequence > sequence)))

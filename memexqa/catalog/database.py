@@ -6,11 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, Executable, Row, Select, Table
+from sqlalchemy import Connection, Engine, Executable, Row, Select, Table, bindparam
 from sqlalchemy.sql import ColumnElement
 
 from memexqa.errors import Unavailable
@@ -20,6 +21,7 @@ T = TypeVar("T")
 WAIT_FOR_WRITER_SECONDS = 60
 WAIT_FOR_READERS_SECONDS = 10  # before `purge` gives up
 WAIT_TO_BE_ALONE_SECONDS = 2
+POOLED = 24  # connections kept open, one for each of the server's threads: a new one costs as much as a search
 CHUNK = 5000  # values in one IN list, well below every database's limit on parameters
 DISK_FULL = "The disk that holds the library is full. Nothing is lost: free some space and run the command again."
 IN_USE = "The library is in use. Stop `memexqa serve` and `memexqa add`, then try again."
@@ -124,7 +126,14 @@ def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
 
 def rows_in(connection: Connection, query: Select, column: ColumnElement[T], values: Iterable[T]) -> list[Row]:
     """The rows of `query` whose `column` is among any number of `values`."""
-    return [row for chunk in chunks(values) for row in connection.execute(query.where(column.in_(chunk))).all()]
+    among = _among(query, column)
+    return [row for chunk in chunks(values) for row in connection.execute(among, {"among": chunk}).all()]
+
+
+@lru_cache(maxsize=256)
+def _among(query: Select, column: ColumnElement[T]) -> Select:
+    """For a query that is itself built once, building this would take longer than running it."""
+    return query.where(column.in_(bindparam("among", expanding=True)))
 
 
 def execute_many(connection: Connection, statement: Executable, rows: list[dict[str, Any]]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Date, DateTime, Row, Table, create_engine, event, exc, insert
 
 from memexqa.catalog import database
-from memexqa.catalog.database import DISK_FULL, IN_USE, Database, storage_errors
+from memexqa.catalog.database import DISK_FULL, IN_USE, POOLED, Database, storage_errors
 from memexqa.errors import Unavailable
 
 CATALOG = "catalog.sqlite"
@@ -26,6 +26,8 @@ class SQLite(Database):
         engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": database.WAIT_FOR_WRITER_SECONDS, "isolation_level": None},
+            pool_size=POOLED,
+            pool_use_lifo=True,
             max_overflow=-1,
             hide_parameters=True,  # keeps captions and questions out of tracebacks
         )

@@ -14,12 +14,11 @@ from sqlalchemy.schema import AddConstraint, CreateIndex, DropConstraint, DropIn
 from memexqa.catalog import database
 from memexqa.catalog.address import Address
 from memexqa.catalog.columns import LONGEST_KEY_BYTES, shortened
-from memexqa.catalog.database import IN_USE, Database, storage_errors
+from memexqa.catalog.database import IN_USE, POOLED, Database, storage_errors
 from memexqa.catalog.postgresql import dialect, urls
 from memexqa.errors import BadInput, PasswordNeeded, Unavailable
 
 WRITE_LOCK = int.from_bytes(b"memexqa")  # an advisory lock, which the server frees when its holder dies
-POOLED = 16  # a new connection costs as much as a search
 _SURELY_SHORT = LONGEST_KEY_BYTES // 4  # characters
 _CONNECTING: dict[str, Any] = {"connect_timeout": 10}  # the URL may say otherwise
 _SETTINGS = {

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from ingest.record import Region
+from ingest.sidecars.names import fold
 from memexqa.catalog.changes import log_changes
 from memexqa.catalog.database import chunks, execute_many
 from memexqa.catalog.faces import IS_PERSON
@@ -69,12 +70,12 @@ def _refresh(connection: Connection, hashes: Iterable[str]) -> set[int]:
 
 
 def _doubts(photo: Photo) -> Iterator[int]:
-    claims = Counter(face.group_name for face in photo.faces if face.group_name)
+    claims = Counter(fold(face.group_name) for face in photo.faces if face.group_name)
     for face in photo.faces:
         clue = photo.clue(face)
         named = [photo.told[face.id][1]] if face.id in photo.told else photo.listed
         agrees = face.strength >= SETTLED and face.group_name in named and clue >= face.clue
-        if claims[face.group_name] > 1 or ((clue or face.clue) and not agrees):
+        if claims[fold(face.group_name or "")] > 1 or ((clue or face.clue) and not agrees):
             yield face.group_id
 
 

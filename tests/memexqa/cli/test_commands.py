@@ -59,6 +59,7 @@ def test_a_mistake_gets_one_line_that_names_its_cause(command, arguments, cause)
     assert cause in done.stderr and len(done.stderr.splitlines()) == 1
 
 
+@pytest.mark.both_databases
 def test_the_owner_corrects_hides_teaches_and_exports(command, library, photos, tmp_path):
     first, second = shot(photos, colour="green"), shot(photos, colour="red")
     library.add(photos)

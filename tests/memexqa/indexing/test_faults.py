@@ -129,6 +129,7 @@ def test_a_full_disk_stops_with_a_message_and_the_next_run_carries_on(stand_in, 
         assert contents(library) == fresh_scan(photos)
 
 
+@pytest.mark.sqlite
 def test_the_command_names_a_disk_that_takes_no_more(library, photos):
     shots(photos, 3)
     code = "import resource, memexqa.cli as c; resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000)); c.main()"

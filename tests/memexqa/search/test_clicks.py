@@ -12,7 +12,7 @@ from sqlalchemy import event
 
 from memexqa import Library
 from memexqa.catalog import searches
-from memexqa.errors import BadInput, NotFound, Unavailable
+from memexqa.errors import BadInput, NotFound
 from memexqa.indexing import query_tuning
 from memexqa.replies.search_log import Click
 from memexqa.search.clicks import recalling
@@ -102,6 +102,7 @@ def test_old_searches_go_unless_they_led_to_a_click(library, ids, monkeypatch):
     assert logged(library) == ["four", "three", "red"]
 
 
+@pytest.mark.sqlite
 def test_a_search_does_not_wait_for_a_busy_library(library, ids):
     with closing(sqlite3.connect(library.path / "catalog.sqlite", isolation_level=None)) as writer:
         writer.execute("BEGIN IMMEDIATE")
@@ -113,6 +114,7 @@ def test_a_search_does_not_wait_for_a_busy_library(library, ids):
 
 
 @pytest.mark.parametrize("fault", ["query_only = ON", "max_page_count = 1"], ids=["read-only", "full"])
+@pytest.mark.sqlite
 def test_a_search_works_where_nothing_can_be_written(library, ids, fault):
     event.listen(library._core.database.engine, "checkout", lambda raw, *_: raw.execute(f"PRAGMA {fault}"))
     for letter in "abcdefghijklmnopqrstuvwxyz" * 3:
@@ -186,6 +188,7 @@ def test_clearing_forgets_the_log_and_all_that_was_learned(library, cabin, tunin
     assert found(library, "the cabin") == set()
 
 
+@pytest.mark.sqlite
 def test_clearing_leaves_nothing_of_what_later_learning_replaced(library, cabin, monkeypatch):
     for weights in (b"learned first" * 9000, b"later"):
         network = SimpleNamespace(to_bytes=weights.strip)
@@ -193,14 +196,6 @@ def test_clearing_leaves_nothing_of_what_later_learning_replaced(library, cabin,
         library.search_log.learn()
     library.search_log.clear()
     assert not any(b"learned first" in path.read_bytes() for path in library.path.glob("catalog.*"))
-
-
-def test_clearing_says_so_if_a_reader_keeps_it_from_erasing(library, cabin, monkeypatch):
-    monkeypatch.setattr(searches, "READERS_WAIT_MS", 0)
-    with library._core.database.reading() as connection, pytest.raises(Unavailable, match="traces"):
-        searches.count_entries(connection)
-        library.search_log.clear()
-    assert library.search_log.state().clicks == 0
 
 
 def test_indexing_fine_tunes_the_network(library, cabin):

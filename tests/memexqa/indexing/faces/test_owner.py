@@ -124,6 +124,7 @@ def test_names_survive_a_move_an_edit_and_another_model(box, monkeypatch):
     assert {record["name"] for record in box.library.export() if record["type"] == "face"} == {"Ada", None}
 
 
+@pytest.mark.sqlite
 def test_erasing_leaves_no_trace_in_the_files_and_no_new_faces(box, tmp_path):
     box.put("named", ADA, people=["Ada"])
     box.put("pair", ADA, BEN)

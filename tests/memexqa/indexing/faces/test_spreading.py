@@ -1,3 +1,5 @@
+import pytest
+
 from tests.face_stand_in import box_at
 from tests.makers import xmp
 
@@ -59,6 +61,7 @@ def test_regions_say_which_face_is_whose(box):
     assert box.item("drawn").people == ["Ada", "Dev"]
 
 
+@pytest.mark.both_databases
 def test_a_name_whose_bearer_has_turned_away_does_not_go_to_the_face_beside(box):
     box.put("turned away", STRANGER, people=["Ada"])
     box.put("alone", STRANGER)
