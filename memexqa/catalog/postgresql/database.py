@@ -8,7 +8,7 @@ from typing import Any
 
 import psycopg
 from psycopg import errors
-from sqlalchemy import Connection, MetaData, Row, String, Table, create_engine, exc, inspect, text
+from sqlalchemy import Connection, Executable, MetaData, Row, String, Table, create_engine, exc, inspect, text
 from sqlalchemy.schema import AddConstraint, CreateIndex, DropConstraint, DropIndex
 
 from memexqa.catalog import database
@@ -108,11 +108,13 @@ class PostgreSQL(Database):
         references = [reference for table in tables for reference in table.foreign_key_constraints]
         keys = [key for table in tables for key in table.constraints - table.foreign_key_constraints]
         indexes = [index for table in tables for index in table.indexes]
-        for statement in (*map(DropConstraint, references + keys), *map(DropIndex, indexes)):
+        undone: list[Executable] = [*map(DropConstraint, references + keys), *map(DropIndex, indexes)]
+        for statement in undone:
             connection.execute(statement)
         yield
         connection.exec_driver_sql("SET LOCAL enable_seqscan = on")
-        for statement in (*map(CreateIndex, indexes), *map(AddConstraint, keys + references)):
+        redone: list[Executable] = [*map(CreateIndex, indexes), *map(AddConstraint, keys + references)]
+        for statement in redone:
             connection.execute(statement)
         for table in tables:
             connection.exec_driver_sql(f'ANALYZE "{table.name}"')
@@ -145,7 +147,8 @@ class PostgreSQL(Database):
         return set(connection.scalars(text(_OTHERS), {"library": self._library}))
 
     def _connect(self) -> psycopg.Connection:
-        wanted = _CONNECTING | self._parameters | {"application_name": self._session, "client_encoding": "UTF8"}
+        wanted = _CONNECTING | self._parameters
+        wanted.update(application_name=self._session, client_encoding="UTF8")
         try:
             connection = psycopg.connect(autocommit=True, **wanted)
         except (psycopg.Error, UnicodeError) as error:
