@@ -1,5 +1,6 @@
 """Tells whether a folder of derived files is still as it was written."""
 
+import io
 import json
 import os
 import zlib
@@ -7,11 +8,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
+
 CHECKS = "checks.json"
 
 
 class Damaged(Exception):
     pass
+
+
+def save_array(path: Path, array: np.ndarray) -> None:
+    """Through Python, since NumPy's error for a full disk has no number to tell it by."""
+    np.save(buffer := io.BytesIO(), array)
+    path.write_bytes(buffer.getbuffer())
 
 
 def seal(folder: Path) -> None:

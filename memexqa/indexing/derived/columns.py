@@ -16,6 +16,7 @@ from sqlalchemy import Connection, Row, select
 
 from memexqa.catalog.database import chunks, rows_in
 from memexqa.catalog.schema import listings
+from memexqa.indexing.derived.checks import save_array
 
 GUESSED = "modified"  # the date source that proves nothing
 DAY_SECONDS, MICROSECONDS = 86_400, 1_000_000
@@ -86,7 +87,7 @@ class Columns:
 
     def save(self, folder: Path) -> None:
         for field in fields(self):
-            np.save(folder / f"{field.name}.npy", getattr(self, field.name))
+            save_array(folder / f"{field.name}.npy", getattr(self, field.name))
 
     @classmethod
     def load(cls, folder: Path) -> Self:

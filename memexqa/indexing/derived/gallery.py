@@ -125,8 +125,6 @@ class Nearest:
         kept = kept[np.argsort(-cosines[kept])]
         self._segments, self._rows, self._items = segments[kept], rows[kept], items[kept]
         self._exact = self._exact[:0]
-        if len(kept) < min(count, self._pictures):  # FAISS leaves out what ties with its lowest possible score
-            self._pictures = len(kept)
 
 
 def _needed(count: int) -> int:

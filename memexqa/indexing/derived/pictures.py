@@ -77,7 +77,11 @@ class SegmentPictures:
     ) -> tuple[np.ndarray, np.ndarray]:
         """At least the `count` nearest of the `passing` rows of the mask `allowed`, and their rough cosines."""
         if self.sketch and passing > FEW:
-            return self.sketch.nearest(vector, min(count, passing), allowed if passing < len(allowed) else None)
+            rows, cosines = self.sketch.nearest(
+                vector, min(count, passing), allowed if passing < len(allowed) else None
+            )
+            if len(rows) == min(count, passing):  # FAISS leaves out what ties with its lowest possible score
+                return rows, cosines
         return (rows := np.flatnonzero(allowed)), self.cosines(rows, vector)
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 from memexqa.catalog.listing import CONCEPTS, VISIBLE
 from memexqa.catalog.passages import read_passages
 from memexqa.catalog.schema import changes, detections, listings
-from memexqa.indexing.derived.checks import checked, seal
+from memexqa.indexing.derived.checks import checked, save_array, seal
 from memexqa.indexing.derived.columns import Columns
 from memexqa.indexing.derived.pictures import SegmentPictures
 from memexqa.indexing.derived.postings.collecting import Collector
@@ -61,7 +61,7 @@ class Segment:
 
     def save(self, folder: Path) -> None:
         for name in ARRAYS:
-            np.save(folder / f"{name}.npy", getattr(self, name))
+            save_array(folder / f"{name}.npy", getattr(self, name))
         self.postings.save(folder)
         self.columns.save(folder)
         seal(folder)

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import shutil
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -25,10 +26,12 @@ from vqe.models import Model
 FORMAT = 6  # raise it when segments or their terms change; they are then built again
 LONGEST_TAIL = 256  # changes that a reader indexes in memory; beyond that it writes them down for everyone
 LARGEST = 65_536  # items in a segment, so that adding a photo never rebuilds much
+OPEN_FILES = 10_240  # the most that macOS allows
 
 
 class Shelf:
     def __init__(self, store: Store, model: Model) -> None:
+        _allow_open_files()
         self._store, self._model = store, model
         self._kind = hashlib.sha256(f"{FORMAT}/{model.id}".encode()).hexdigest()[:8]
         self._covered = 0
@@ -96,7 +99,11 @@ class Shelf:
         unfinished = self._store.index / "unfinished"
         shutil.rmtree(unfinished, ignore_errors=True)
         unfinished.mkdir(parents=True)
-        fill(unfinished)
+        try:
+            fill(unfinished)
+        except BaseException:
+            shutil.rmtree(unfinished, ignore_errors=True)  # or it would keep the last of a full disk from the catalog
+            raise
         shutil.rmtree(folder, ignore_errors=True)
         unfinished.rename(folder)
 
@@ -139,6 +146,16 @@ def absorb(chain: list[Segment], after: int, count: int) -> int:
         count += len(chain[-1].touched)
         after = chain.pop().after
     return after
+
+
+def _allow_open_files() -> None:
+    """A mapped segment holds twenty files open, and a process starts with a limit of 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < (wanted := OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _wasteful(chain: Sequence[Segment], erase: bool) -> list[int]:

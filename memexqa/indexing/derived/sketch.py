@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from memexqa.indexing.derived.checks import save_array
 from vqe.vectors import unpack_wholes
 
 if TYPE_CHECKING:  # a small library, and browsing, do without its start-up
@@ -65,8 +66,8 @@ class Sketch:
     def save(self, folder: Path) -> None:
         import faiss
 
-        np.save(folder / CENTRE, self.centre)
-        np.save(folder / AXES, self.axes)
+        save_array(folder / CENTRE, self.centre)
+        save_array(folder / AXES, self.axes)
         with open(folder / CODES, "wb") as file:  # through Python, since FAISS reports a full disk like any other fault
             faiss.write_index(self.codes, faiss.PyCallbackIOWriter(file.write))
 

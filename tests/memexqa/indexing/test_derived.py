@@ -1,14 +1,17 @@
 import os
 import random
+import resource
 import shutil
 
 import pytest
 
 from memexqa import Library
+from memexqa.errors import Unavailable
 from memexqa.indexing.derived import shelf
 from tests.album import shot
 from tests.makers import photo
-from tests.memexqa.indexing.scenes import found, plain
+from tests.memexqa.indexing.scenes import found, mounted, plain
+from tests.memexqa.search.test_following import change
 
 
 def fill(library, photos, count=6):
@@ -88,6 +91,30 @@ def test_an_edited_photo_is_found_by_its_new_look_alone(library, photos):
     photo(photos / "edited.jpg", picture=plain("green"))
     library.add(photos)
     assert (found(library, "red"), found(library, "green")) == ([], ["edited.jpg"])
+
+
+def test_a_disk_that_fills_under_a_segment_is_named_and_gets_its_room_back(library, tmp_path):
+    change(library, random.Random(0), 700)  # so that an array takes more than a page
+    store = library._core.store
+    with mounted(tmp_path / "small", "1m") as disk:
+        store.index = disk / "index"
+        for pages in range(1, 9):
+            (disk / "filler").write_bytes(bytes((1 << 20) - 4096 * pages))
+            with pytest.raises(Unavailable, match="disk"):
+                shelf.Shelf(store, library._core.model).catch_up()
+            assert not any(store.index.iterdir())
+
+
+def test_many_segments_open_under_the_usual_limit_on_files(library, photos, monkeypatch):
+    monkeypatch.setattr(shelf, "LARGEST", 1)
+    fill(library, photos, 8)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 64, hard))
+    try:
+        with Library(library.path) as reader:
+            assert totals(reader) == [4, 4, 1]
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
 
 
 def stored_pictures(library):

@@ -8,7 +8,7 @@ from memexqa.indexing.derived.gallery import Gallery
 from memexqa.indexing.derived.pictures import SegmentPictures
 from memexqa.indexing.derived.sketch import Sketch
 from tests.album import shot
-from vqe.vectors import PARTS, REGIONS, WHOLE, pack, unit, unpack
+from vqe.vectors import PARTS, REGIONS, WHOLE, pack, pack_wholes, packed_sizes, unit, unpack
 
 WIDTH, ITEMS, SUBJECTS = 64, 6000, 30
 
@@ -80,6 +80,18 @@ def test_each_live_picture_of_an_item_is_scored_by_all_its_parts(made, monkeypat
     found = made.best(np.concatenate([batch.cosines[0].max(axis=1) for batch in batches]), items)
     assert len(items) == np.isin(made.items, ids).sum()
     assert found[ids] == pytest.approx(made.best((made.parts @ vector).max(axis=1), made.items)[ids], abs=1e-4)
+
+
+@pytest.mark.parametrize("first", [0, 20])
+def test_thousands_of_identical_pictures_are_all_ranked_however_far_they_lie(first):
+    near, far = unit(np.random.default_rng(3).standard_normal((2, WIDTH))).astype(np.float32)
+    ids = np.arange(3000)
+    wholes, regions = pack_wholes(np.where(ids[:, None] < 20, near, far)), packed_sizes(WIDTH)[1] * len(ids)
+    segment = SegmentPictures(WIDTH, ids.tobytes(), wholes.tobytes(), bytes(2 * PARTS * len(ids)), bytes(regions))
+    segment.sketch = Sketch.learn(segment.wholes, np.eye(WIDTH, dtype=np.float32))
+    for vector in (near, 0 * near):
+        found, _ = Gallery([(segment, ids >= 0)]).nearest(vector, ids >= first).first(len(ids))
+        assert sorted(found) == ids[first:].tolist()
 
 
 def test_a_large_segment_gets_a_sketch_by_itself_and_finds_the_same(library, photos, monkeypatch):
