@@ -13,7 +13,7 @@ from vqe.vocabulary import Vocabulary, read_vocabulary
 SHIPPED = Path(__file__).parent / "data" / "bank.npz"
 LOGIT_SCALE = 112.7  # SigLIP2's own
 TEMPERATURE = 2.0
-TAGGING_VERSION = 2  # raise it when the code gives other tags for the same bank
+TAGGING_VERSION = 3  # raise it when the code gives other tags for the same bank
 
 
 @dataclass(frozen=True, eq=False)

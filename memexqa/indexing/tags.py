@@ -76,7 +76,7 @@ def tag_some(database: Database, model: Model) -> int:
         before = rows_in(
             connection, select(detections).where(detections.c.modality == VISUAL), detections.c.hash, tagged
         )
-        different = [row.hash for row in before if row.scores != tagged[row.hash].concepts]
+        different = [row.hash for row in before if Tags(row.scores, row.background) != tagged[row.hash]]
         save_tags(connection, model, tagged)
         different += _retag_frames(connection, tagger, model, tagged)
         retagged = rows_in(connection, select(contents.c.item_id), contents.c.hash, different)

@@ -21,6 +21,7 @@ from memexqa.search.seen import UNSEEN, Pictures
 from memexqa.search.written import find_words, keep_phrase, modalities_of
 from vqe.calibration import SURE, logit, sigmoid
 from vqe.queries import Concept
+from vqe.vectors import highest
 
 WRITTEN = 0.85  # the probability that an item is about what its own words say
 CERTAIN = 14.0  # the log-odds of the owner's own example
@@ -28,6 +29,7 @@ QUOTED_LEAD = 4.0  # in rank; more than reranking makes up
 LIKE_FROM, LIKE_STEEPNESS = 0.7, 25  # the cosine at which two pictures are as likely alike as not
 LIKE_MOST = 1000
 MOST_LEARNED = 16  # concepts of the query embedding, each of which costs a walk of its postings
+MOST_WEIGHED = 4096  # the likeliest pictures; those behind them keep the order of their own scores
 HINTED, HINTING = 32, 8  # the items with the most of a text's weightiest concepts are scored, however far they lie
 
 
@@ -107,7 +109,8 @@ def gather(pictures: Pictures, meaning: Meaning) -> Evidence:
         spoken_for |= closeness > 0
     ids = np.flatnonzero(spoken_for & within)
 
-    signals = {name: _prominence(snapshot, each, ids) for name, each in weights.items()}
+    likeliest = np.sort(highest(odds[ids], MOST_WEIGHED))
+    signals = {name: _prominence(snapshot, each, ids, likeliest) for name, each in weights.items()}
     chances = {name: chance[ids] for name, chance in recorded.items()}
     if modalities_of(modality):
         signals["written"], chances["written"] = closeness[ids], holders[ids] * np.float32(WRITTEN)
@@ -160,7 +163,10 @@ def _concept_weights(meaning: Meaning) -> dict[Signal, dict[str, float]]:
     return {"named": shares(meaning.concepts.named), "learned": shares(meaning.concepts.learned[:MOST_LEARNED])}
 
 
-def _prominence(snapshot: Snapshot, weights: dict[str, float], ids: np.ndarray) -> np.ndarray:
-    """The weighted sum of the concepts' BM25 scores, scaled to 0..1. A picture of little else scores highest."""
-    total = snapshot.inverted.scores(weights, ids)
-    return total / max(float(total.max(initial=0)), 1e-9)
+def _prominence(snapshot: Snapshot, weights: dict[str, float], ids: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    """The weighted sum of the concepts' BM25 scores, scaled to 0..1. A picture of little else scores highest.
+
+    It is 0 but at the positions `counted` among `ids`.
+    """
+    total = snapshot.inverted.scores(weights, ids[counted])
+    return spread(counted, total / max(float(total.max(initial=0)), 1e-9), len(ids))
