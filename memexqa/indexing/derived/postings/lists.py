@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 LONG_SHARE = 1 / 64  # of the rows; from here on the byte saved on each posting pays for the starts of small blocks
-LOOKUP_COST = 12  # of one row in one list, in postings decoded
+LOOKUP_COST = 8  # of one row in one list, in postings decoded
 CALL_COST = 4096  # of starting on a list, likewise
 
 

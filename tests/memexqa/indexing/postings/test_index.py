@@ -1,5 +1,6 @@
 import math
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -74,6 +75,7 @@ def test_the_index_agrees_with_brute_force(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(pruning, "CALL_COST", 0)
     monkeypatch.setattr(pruning, "GROUPS", 16)
     monkeypatch.setattr(pruning, "LOOKUP_COST", 0.01 if seed % 2 else 1)
+    monkeypatch.setattr(pruning, "SHORT_SHARE", 99 if seed % 3 else 0)
     chance = random.Random(seed)
     index, items = drawn_library(chance, tmp_path)
 
@@ -140,10 +142,12 @@ def test_the_best_of_a_part_of_several_stripes_are_those_that_score_highest(seed
     keys, ids = np.array([term_key("visual", name) for name in NAMES[:6]]), chance.permutation(size)
     lengths = np.bincount(rows, scores, size) + chance.random(size)
     part = Part.build(ids, lengths, inverted(keys, numbers, rows, scores), inverted(none, none, none, none))
-    index = index_of([(part, chance.random(size) < 0.9)], {})
-    for within in (None, chance.random(size) < 0.3):
+    # The second of two parts starts with a bar.
+    twin = replace(part, ids=part.ids + size)
+    index = index_of([(each, chance.random(size) < 0.9) for each in (part, twin)], {})
+    for within in (None, chance.random(2 * size) < 0.3):
         weights = dict(zip(NAMES[seed:6], chance.uniform(0.3, 1, 6), strict=False))
-        every = index.scores(weights, np.arange(size)) * (True if within is None else within)
+        every = index.scores(weights, np.arange(2 * size)) * (True if within is None else within)
         assert index.best(weights, 100, within)[0].tolist() == np.argsort(-every, kind="stable")[:100].tolist()
 
 
