@@ -9,7 +9,8 @@ from PIL import Image
 from tokenizers import Tokenizer
 
 from vqe.cache import built_once
-from vqe.readers.layers import HEAD_WIDTH, MASKED, Graph, blank_memories
+from vqe.readers.layers import HEAD_WIDTH, MASKED, blank_memories
+from vqe.readers.running import load_graph
 from vqe.readers.smolvlm_graph import GRID, KEY_HEADS, LAYERS, MERGED, PATCH, ROTATION_BASE, convert
 from vqe.readers.writing import log_softmax, write
 
@@ -36,7 +37,7 @@ class PictureReader:
         self._before, self._after, self._reply = map(self._tokens, (_BEFORE, _AFTER, _REPLY))
         self._tokenizer.encode_special_tokens = True  # in a question, "<end_of_utterance>" is only words
         self._words = np.load(folder / "words.npy", mmap_mode="r")
-        self._eye, self._decoder = Graph(folder / "eye.xml"), Graph(folder / "decoder.xml")
+        self._eye, self._decoder = load_graph(folder / "eye.xml"), load_graph(folder / "decoder.xml")
         self._positions = _by_token(np.load(folder / "positions.npy").reshape(GRID, GRID, -1))
         self._lock = threading.Lock()
 

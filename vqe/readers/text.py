@@ -9,7 +9,8 @@ import numpy as np
 from sentencepiece import SentencePieceProcessor
 
 from vqe.cache import built_once
-from vqe.readers.layers import MASKED, Graph, blank_memories
+from vqe.readers.layers import MASKED, blank_memories
+from vqe.readers.running import load_graph
 from vqe.readers.t5_graph import HEADS, LAYERS, bucket, convert
 from vqe.readers.writing import log_softmax, write
 
@@ -30,7 +31,7 @@ class TextReader:
         folder = built_once(CONVERTED, convert)
         self._pieces = SentencePieceProcessor(str(folder / "spiece.model"))
         self._words = np.load(folder / "words.npy", mmap_mode="r")
-        self._encoder, self._decoder = Graph(folder / "encoder.xml"), Graph(folder / "decoder.xml")
+        self._encoder, self._decoder = load_graph(folder / "encoder.xml"), load_graph(folder / "decoder.xml")
         self._encoder_bias, self._decoder_bias = (np.load(folder / f"{s}-bias.npy").T for s in ("encoder", "decoder"))
         self._lock = threading.Lock()
 
