@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memexqa.answers.choices import check_choices, choose
+from memexqa.answers.choices import choose
 from memexqa.answers.operations import Finding
 from memexqa.answers.reading import printed, routing
 from memexqa.answers.reading.gathering import Gathering
@@ -13,7 +13,6 @@ from memexqa.search.plan import Plan
 
 def consider(view: View, question: str, asked: Plan, computed: Finding, choices: Sequence[str], look: bool) -> Finding:
     """`computed` itself, unless the library's words or pixels answer better."""
-    check_choices(choices)
     gathering = Gathering(view, Question(question), asked)
     finding = _printed_total(gathering) or (
         computed if routing.is_settled(asked) else _best_reading(gathering, computed, choices, look)
@@ -22,7 +21,7 @@ def consider(view: View, question: str, asked: Plan, computed: Finding, choices:
 
 
 def _printed_total(gathering: Gathering) -> Finding | None:
-    if not (printed.asks_total(gathering) and gathering.holding("print").any()):
+    if not (printed.asks_total(gathering) and gathering.has("print")):
         return None
     if (total := printed.total(gathering)) is None:
         gathering.allowed = gathering.allowed & ~gathering.holding("print")  # another shop's total is no answer
@@ -36,7 +35,7 @@ def _best_reading(gathering: Gathering, computed: Finding, choices: Sequence[str
         from memexqa.answers.reading.reading import read
 
         best = read(near, gathering.subject, computed, choices, gathering.view.today) or computed
-    if gathering.holding("print").any() and printed.asks_venue(gathering) and (sign := printed.venue(gathering)):
+    if gathering.has("print") and printed.asks_venue(gathering) and (sign := printed.venue(gathering)):
         says_less = best.value in (None, computed.value) or best.items[0] == sign.items[0]
         best = sign if says_less or sign.confidence > best.confidence else best
     if look and routing.pixels_may_answer(gathering, best):

@@ -1,8 +1,7 @@
 """Retrieves the few events whose words may answer a question, through the inverted index."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 from sqlalchemy import select
@@ -17,6 +16,7 @@ from memexqa.catalog.schema import listings
 from memexqa.indexing.derived.terms import MODALITIES
 from memexqa.search import plan
 from memexqa.search.executor import View
+from memexqa.search.kept import unshared_property
 from memexqa.search.plan import Plan
 
 OWN_WORDS = ("caption", "tag", "album")
@@ -32,13 +32,22 @@ class Gathering:
     view: View
     question: Question
     asked: Plan
+    _holding: dict[tuple[str, ...], np.ndarray] = field(default_factory=dict, init=False)
 
     def holding(self, *modalities: str) -> np.ndarray:
         """The items that have any words of these kinds."""
-        columns = [MODALITIES.index(modality) for modality in modalities]
-        return np.asarray(self.view.snapshot.lengths[:, columns].any(axis=1))
+        if modalities not in self._holding:
+            held = np.zeros(len(self.view.snapshot.visible), bool)
+            for modality in filter(self.has, modalities):
+                held |= self.view.snapshot.lengths[:, MODALITIES.index(modality)] > 0
+            self._holding[modalities] = held
+        return self._holding[modalities]
 
-    @cached_property
+    def has(self, modality: str) -> bool:
+        """Whether any item has such words."""
+        return bool(self.view.snapshot.total_lengths[MODALITIES.index(modality)])
+
+    @unshared_property
     def allowed(self) -> np.ndarray:
         """The items that meet the plan's conditions of time, place and people."""
         allowed = self.view.run(conditions_of(self.asked.filter)).passes
@@ -51,7 +60,7 @@ class Gathering:
         leaves = plan.leaves(self.asked.filter)
         return Question(" ".join(leaf.text for leaf in leaves if isinstance(leaf, plan.Content)))
 
-    @cached_property
+    @unshared_property
     def found(self) -> Evidence:
         return Evidence(self.view, self.asked)
 

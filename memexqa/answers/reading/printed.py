@@ -22,6 +22,7 @@ HEADED, HEADING = 0.75, 0.55  # confidences: in a name that says what it is, and
 _ASKS_TOTAL = re.compile(r"\btotal\b|\bhow much\b.*\b(?:pa(?:y|id)|spen[dt]|cost|bill|receipt|invoice|was|come to)\b")
 _PAYING = word_set("total amount pay paid spend spent cost bill receipt invoice purchase come came shop store visit")
 # Model-written: words that mark a name as a venue's. Those of one line can stand for each other.
+_GREETING = re.compile(r"(?i)^welcome to (?:the )?")
 _VENUES = [
     frozenset(map(stem, line.split()))
     for line in (
@@ -88,7 +89,7 @@ def venue(gathering: Gathering) -> Finding | None:
     view, found, wanted = gathering.view, gathering.found, _sorts_of_venue(gathering.question)
     meant = found.meant[-MOST_READ:] if len(found.sure) else found.doubtful[:MOST_READ]
     ids = np.flatnonzero(gathering.holding("print") & gathering.allowed)
-    gaps = np.abs(view.snapshot.taken[ids, None] - view.snapshot.taken[meant]).min(axis=1, initial=NEAR_SECONDS + 1)
+    gaps = _gaps(view.snapshot.taken[ids], view.snapshot.taken[meant])
     is_near = (gaps <= NEAR_SECONDS) & ~view.snapshot.guessed[ids]
     # A name that says "Hotel" needs no picture of one, if the question leaves no doubt of the occasion.
     is_named = np.zeros_like(is_near)
@@ -109,8 +110,16 @@ def venue(gathering: Gathering) -> Finding | None:
     rivals = {letters_of(other) for score, other, _ in names if score == confidence}
     name, town = name.title() if name.isupper() else name, f" in {entry.place}" if entry.place else ""
     items = np.array(list(dict.fromkeys([entry.item, *(meant.tolist() if len(found.sure) else [])])))
-    text = f"{name}: that name is printed in a photo taken{town} on {day_in_words(entry.taken.date())}."
+    when = "" if entry.guessed else f" on {day_in_words(entry.taken.date())}"
+    text = f"{name}: that name is printed in a photo{' taken' * bool(town or when)}{town}{when}."
     return Finding(name, text, confidence / len(rivals) ** 0.5, items)
+
+
+def _gaps(times: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """From each time to the nearest of the others, in seconds. All that are not near count alike."""
+    edges = np.concatenate([[-np.inf], np.sort(others), [np.inf]])
+    after = edges.searchsorted(times)
+    return np.minimum(times - edges[after - 1], edges[after] - times).clip(max=NEAR_SECONDS + 1)
 
 
 def _sorts_of_venue(question: Question) -> frozenset[str]:
@@ -122,10 +131,9 @@ def _headed(rows: list[str], heads: Iterable[str]) -> str | None:
     """The first name that holds one of `heads`. On a sign, the head often has a row to itself."""
     for at, row in enumerate(rows[:6]):
         if set(heads).intersection(map(stem, words(row))):
-            name = re.sub(r"(?i)^welcome to (?:the )?", "", row)
+            name = _GREETING.sub("", row)
             if len([word for word in words(name) if word not in FUNCTION_WORDS]) == 1:
-                name = " ".join(rows[at - 1 : at + 1] if at else rows[:2])
-                name = re.sub(r"(?i)^welcome to (?:the )?", "", name)
+                name = _GREETING.sub("", " ".join(rows[at - 1 : at + 1] if at else rows[:2]))
             if _is_name(name) and len(words(name)) > 1:
                 return name
     return None

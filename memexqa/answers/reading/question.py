@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import takewhile
 from typing import Literal
 
 import numpy as np
 
 from memexqa.answers.reading.meanings import meanings
+from memexqa.search.kept import unshared_property
 from vqe.words import STOP_WORDS, stem, word_set, words
 
 FUNCTION_WORDS = STOP_WORDS | word_set(
@@ -71,20 +72,20 @@ def spellings(word: str) -> set[str]:
 class Question:
     text: str
 
-    @cached_property
+    @unshared_property
     def vector(self) -> np.ndarray:
         return meanings([self.text])[0]
 
-    @cached_property
+    @unshared_property
     def topic(self) -> tuple[str, ...]:
         """The words that evidence would hold."""
         return tuple(word for word in words(self.text) if word not in FUNCTION_WORDS and word not in _ASKING)
 
-    @cached_property
+    @unshared_property
     def roots(self) -> tuple[str, ...]:
         return roots(" ".join(self.topic))
 
-    @cached_property
+    @unshared_property
     def kind(self) -> Kind:
         """Of the answer that it wants. The sentence that asks decides, and in it the first question word."""
         asking = [part for part in re.split(r"(?<=[.?!]) ", self.text.lower()) if re.search(r"\b(?:wh|how)", part)]
@@ -93,7 +94,7 @@ class Question:
         first: Kind = min(found, key=found.__getitem__) if found else "what"
         return "name" if first == "what" and "name" in found else first
 
-    @cached_property
+    @unshared_property
     def focus(self) -> str:
         """The word for what is wanted: "hotel" in "the name of that amazing hotel". Empty if there is none."""
         for match in reversed(list(_FOCUS.finditer(" ".join(words(self.text))))):
@@ -101,7 +102,7 @@ class Question:
                 return named[-1]
         return ""
 
-    @cached_property
+    @unshared_property
     def order(self) -> int:
         """1 if it asks for the latest occasion, -1 for the first."""
         said = set(words(self.text))

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from memexqa.answers.reading.meanings import meanings
 from memexqa.answers.reading.notes import Event, Note
 from memexqa.answers.reading.question import Question, names_a_colour, roots
+from memexqa.search.kept import unshared_property
 
 PASSAGE_CHARACTERS = 720  # about 190 tokens, which the reader takes half a second over
 _LABELS = {"album": "Album: ", "location": "Location: ", "place": "Place: ", "tag": "Tags: ", "person": "People: "}
@@ -23,11 +23,11 @@ class Relevance:
     events: Sequence[Event]
     notes: Sequence[Note]
 
-    @cached_property
+    @unshared_property
     def event_of(self) -> np.ndarray:
         return np.array([note.event for note in self.notes])
 
-    @cached_property
+    @unshared_property
     def held(self) -> np.ndarray:
         wanted = self.question.roots
         held = np.zeros((len(self.notes), len(wanted)), bool)
@@ -36,37 +36,37 @@ class Relevance:
             row[:] = [root in said or (len(root) > 3 and root in run_together) for root in wanted]
         return held
 
-    @cached_property
+    @unshared_property
     def held_by_date(self) -> np.ndarray:
         dates = [roots(f"{event.day:%B %Y %A} {event.day.day}") * (not event.guessed) for event in self.events]
         return np.array([[root in said for root in self.question.roots] for said in dates], bool)
 
-    @cached_property
+    @unshared_property
     def held_by_event(self) -> np.ndarray:
         return self.held_by_date | self.most_by_event(self.held)
 
-    @cached_property
+    @unshared_property
     def rarity(self) -> np.ndarray:
         weights = np.log(1 + (len(self.events) + 1) / (self.held_by_event.sum(axis=0) + 1))
         return weights / max(weights.sum(), 1e-9)
 
-    @cached_property
+    @unshared_property
     def cover(self) -> np.ndarray:
         return self.held @ self.rarity
 
-    @cached_property
+    @unshared_property
     def event_cover(self) -> np.ndarray:
         return self.held_by_event @ self.rarity
 
-    @cached_property
+    @unshared_property
     def cosine(self) -> np.ndarray:
         return meanings([note.text for note in self.notes]) @ self.question.vector
 
-    @cached_property
+    @unshared_property
     def own(self) -> np.ndarray:
         return self.cosine + 0.5 * self.cover
 
-    @cached_property
+    @unshared_property
     def beside(self) -> np.ndarray:
         """For each note, the best score of one about the same few items: a photo's title speaks for its tags."""
         best: dict[int, float] = {}
@@ -80,18 +80,18 @@ class Relevance:
             ]
         )
 
-    @cached_property
+    @unshared_property
     def event_score(self) -> np.ndarray:
         mean = np.bincount(self.event_of, self.cosine) / np.bincount(self.event_of)
         return self.most_by_event(self.cosine) + 0.7 * mean + 0.7 * self.event_cover
 
-    @cached_property
+    @unshared_property
     def score(self) -> np.ndarray:
         heading = np.array([note.source in ("album", "about", "location", "place") for note in self.notes])
         titles = np.array([note.source == "album" for note in self.notes])
         return (self.own + self.beside) / 2 + 1.5 * self.event_score[self.event_of] + 0.15 * heading + 0.15 * titles
 
-    @cached_property
+    @unshared_property
     def read(self) -> np.ndarray:
         """Which notes fit the reader's passage."""
         chosen, room = np.zeros(len(self.notes), bool), PASSAGE_CHARACTERS

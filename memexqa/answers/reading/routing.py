@@ -22,26 +22,34 @@ def is_settled(asked: plan.Plan) -> bool:
 
 
 def words_may_answer(gathering: Gathering, computed: Finding) -> bool:
-    asked, worded = gathering.asked, gathering.holding(*WORDED)
-    if not worded.any() or (asked.operation in ("when", "count") and _ANCHORED.search(gathering.question.text)):
+    asked = gathering.asked
+    is_anchored = asked.operation in ("when", "count") and _ANCHORED.search(gathering.question.text)
+    if is_anchored or not any(map(gathering.has, WORDED)):
         return False
     if asked.operation in ("when", "where") and asked.filter == plan.EVERYTHING:
         if asked.operation == "where" and computed.value is None and not gathering.question.topic:
             return True  # "Where did we go?" of photos without positions, whose albums may say
         # The plan has made nothing of the question's words, yet a caption may hold them.
-        return bool(gathering.mentions(gathering.question, OWN_WORDS)[worded].any())
+        return bool(gathering.mentions(gathering.question, OWN_WORDS).any())
     if computed.value and not _may_be_bettered(gathering, computed):
         return False
     if asked.operation in ("when", "count") and gathering.question.kind != "number" and not plan.ranks(asked.filter):
         return False  # "When were we in Oslo?" is about where the photos were taken, whatever a caption dreams of
-    worded &= gathering.allowed
+    worded = gathering.holding(*WORDED) & gathering.allowed
     if asked.operation == "what" and computed.value:
         return bool((worded & gathering.holding("caption", "speech")).any())
     if asked.operation in _OPEN or not gathering.subject.topic:
         return bool(worded.any())
     # Talk of a thing, or its name on a sign, does not show when, where or how often it was seen.
-    modalities = WORDED if asked.operation == "who" else OWN_WORDS
-    return bool(gathering.mentions(gathering.subject, modalities)[worded].any())
+    if asked.operation != "who":
+        return bool(gathering.mentions(gathering.subject, OWN_WORDS)[worded].any())
+    # The plan drops verbs such as "visited", which a caption may use of the very person who is wanted.
+    wanted = gathering.subject if _asks_company(gathering) else gathering.question
+    return bool(gathering.mentions(wanted)[worded].any())
+
+
+def _asks_company(gathering: Gathering) -> bool:
+    return bool(_WHO_WAS_THERE.search(gathering.question.text.lower()))
 
 
 def _may_be_bettered(gathering: Gathering, computed: Finding) -> bool:
@@ -50,7 +58,7 @@ def _may_be_bettered(gathering: Gathering, computed: Finding) -> bool:
     if operation in _OPEN or not plan.ranks(gathering.asked.filter):
         return operation in _OPEN
     if operation == "who":
-        return not _WHO_WAS_THERE.search(gathering.question.text.lower())
+        return not _asks_company(gathering)
     return operation == "where"
 
 
