@@ -29,17 +29,19 @@ def cross_validate(trials: Sequence[Trial], examples: dict[int, Example], recipe
     weights = [fit([examples[n] for n in folds if folds[n] != fold], recipe) for fold in range(FOLDS)]
     verdicts = {n: Verdict(case, weights[folds[n]]) for n in folds if (case := trials[n].case)}
     for fold, own in enumerate(weights):
-        own["confidence"] = _calibration(examples, {n: verdicts[n] for n in folds if folds[n] != fold})
+        own["confidence"] = _calibration(trials, examples, {n: verdicts[n] for n in folds if folds[n] != fold})
     return verdicts
 
 
 def train(trials: Sequence[Trial]) -> Weights:
     examples = examples_of(trials)
-    confidence = _calibration(examples, cross_validate(trials, examples, Recipe()))
+    confidence = _calibration(trials, examples, cross_validate(trials, examples, Recipe()))
     return fit(list(examples.values()), Recipe()) | {"confidence": confidence}
 
 
-def _calibration(examples: dict[int, Example], verdicts: dict[int, Verdict]) -> np.ndarray:
+def _calibration(trials: Sequence[Trial], examples: dict[int, Example], verdicts: dict[int, Verdict]) -> np.ndarray:
+    """Fitted to the verdicts that the product would use."""
+    verdicts = {n: verdict for n, verdict in verdicts.items() if trials[n].is_routed}
     signs = [verdict.signs for verdict in verdicts.values()]
     right = [examples[n].right[verdict.best] for n, verdict in verdicts.items()]
-    return np.asarray(LogisticRegression(fit_intercept=False).fit(signs, right).coef_[0])
+    return np.asarray(LogisticRegression(fit_intercept=False, max_iter=500).fit(signs, right).coef_[0])

@@ -10,11 +10,11 @@ from memexqa.answers.choices import fit
 from memexqa.answers.operations import Finding
 from memexqa.answers.phrasing import day_in_words, listed
 from memexqa.answers.reading.candidates import Mention
+from memexqa.answers.reading.hedging import UNSURE, hedged
 from memexqa.answers.reading.question import Question, roots
 from memexqa.answers.reading.relevance import Relevance
 from memexqa.answers.reading.weighing import Verdict, case_of, shipped
 
-UNSURE = 0.5
 _SOURCES = {
     "album": "the album",
     "about": "an album's description,",
@@ -65,7 +65,7 @@ def _finding(
     note = near.notes[found[at].note]
     event = near.events[note.event]
     said = day_in_words(value) if isinstance(value, date) else listed(value) if isinstance(value, list) else str(value)
-    text = f"{said[:1].upper()}{said[1:]}" if confidence >= UNSURE else f"I'm not sure, but perhaps {said}"
+    text = hedged(said, confidence)
     text += f", going by {_SOURCES[note.source]} “{note.text}”{' and others' * (len(found[at].items) > 1)}"
     if missing := _unmentioned(near, subject):
         text += f"; nothing there mentions {listed([f'“{word}”' for word in missing], 3)}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +15,18 @@ from memexqa.answers.reading.features import Arrays, Opinion, arrays
 from memexqa.answers.reading.meanings import meanings
 from memexqa.answers.reading.network import NumpyOps, Weights, forward
 from memexqa.answers.reading.relevance import Relevance
+from memexqa.search.kept import unshared_property
 from vqe.calibration import logit, sigmoid
 from vqe.readers import text_reader
 from vqe.readers.text import Reading
+from vqe.readers.writing import log_softmax
 
 SHIPPED = Path(__file__).parent / "network.npz"
 CONTENDERS = 16  # the likeliest mentions, which lend each other support
 SPARE_WORDS = 4
-# The confidence below which an answer is only noise; and that for one whose event holds none of the question's words.
+# The confidence below which an answer is only noise; and that for one that nothing links to the question.
 HOPELESS, HOPELESS_UNLINKED = 0.08, 0.3
-AKIN = 0.4  # the cosine from which an answer may be of the kind that was asked for, as a guitar is an instrument
+AKIN = 0.4  # the cosine from which two texts may speak of one thing, as "guitar" and "instrument" do
 
 Read = Callable[[str, str], Opinion]  # of a passage and a question
 
@@ -83,17 +85,16 @@ class Verdict:
     case: Case
     weights: Weights
 
-    @cached_property
+    @unshared_property
     def odds(self) -> np.ndarray:
         """By mention, averaged over the ensemble."""
         return forward(self.weights, self.case.arrays, NumpyOps).scores.mean(axis=0)
 
-    @cached_property
+    @unshared_property
     def shares(self) -> np.ndarray:
-        shares = np.exp(self.odds - self.odds.max())
-        return shares / shares.sum()
+        return np.exp(log_softmax(self.odds))
 
-    @cached_property
+    @unshared_property
     def contenders(self) -> list[int]:
         return np.argsort(-self.odds, kind="stable")[:CONTENDERS].tolist()
 
@@ -102,12 +103,12 @@ class Verdict:
         found = self.case.mentions
         return [other for other in self.contenders if other == at or agrees(found[at].value, found[other].value)]
 
-    @cached_property
+    @unshared_property
     def best(self) -> int:
         """An answer found in several places, or in several wordings, beats a lone one."""
         return max(self.contenders, key=lambda at: self.shares[self.support(at)].sum() + self.shares[at])
 
-    @cached_property
+    @unshared_property
     def signs(self) -> np.ndarray:
         """What the confidence is fitted to."""
         near, support = self.case.near, self.support(self.best)
@@ -119,9 +120,10 @@ class Verdict:
         rival = np.delete(cover, event).max(initial=0)  # how well another event fits the question's words
         plain = [sure, self.odds[support].max(), cover[event], is_date, is_count, sure * is_count, 1]
         finer = [cover[event] - rival, near.cover[note], 2 * near.cosine[note], sure * is_date]
-        return np.array(
-            [*plain, *finer, is_date * abs(near.question.order), "reader" in origins, "computed" in origins]
-        )
+        finer += [is_date * abs(near.question.order), "reader" in origins, "computed" in origins]
+        # Some wordings are answered well and others never, however sure the scorer is among the candidates.
+        given = self.case.arrays
+        return np.concatenate([plain, finer, given.cues[0], given.meaning[0], given.notes[note], given.events[event]])
 
     @property
     def confidence(self) -> float:
@@ -134,5 +136,6 @@ class Verdict:
             kind, answer = meanings([near.question.focus, str(self.case.mentions[self.best].value)])
             if kind @ answer < AKIN:
                 return False
-        is_linked = not near.question.roots or near.event_cover[near.event_of[self.case.mentions[self.best].note]] > 0
+        note = self.case.mentions[self.best].note
+        is_linked = not near.question.roots or near.event_cover[near.event_of[note]] > 0 or near.cosine[note] >= AKIN
         return self.confidence >= (HOPELESS if is_linked else HOPELESS_UNLINKED)
