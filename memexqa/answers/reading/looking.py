@@ -14,6 +14,7 @@ from sqlalchemy import select
 from memexqa.answers.choices import NUMBERS
 from memexqa.answers.operations import Finding
 from memexqa.answers.reading.gathering import Gathering, conditions_of
+from memexqa.answers.reading.hedging import hedged
 from memexqa.answers.reading.question import COLOURS, FUNCTION_WORDS, Question
 from memexqa.catalog.schema import listings
 from memexqa.catalog.vectors import read_vectors
@@ -21,17 +22,19 @@ from memexqa.search import plan
 from memexqa.search.executor import View
 from memexqa.search.sentence import read_sentence
 from vqe.bank import LOGIT_SCALE
-from vqe.calibration import SURE
+from vqe.calibration import SURE, logit, sigmoid
 from vqe.readers import picture_reader
 from vqe.readers.writing import log_softmax
+from vqe.words import words
 
 FAINT = 0.03  # the probability of a match below which no photo is worth a look
 RIVALS = 5  # photos that may be the one meant
 MOST_LOOKS = 2  # each takes two seconds
 CLOSE = 0.6  # of the best photo's chance, for the next to be looked at too
-# On the reader's log-probability of a colour and on the picture model's logit for it. `benchmarks looking` fits them.
-COLOUR_WEIGHTS = np.array([0.47, 0.35])
-UNSURE = 0.5
+# `benchmarks looking` fits both: the weights of the rows of `colour_opinions`, and the line from a colour's log-odds
+# to those of its being right.
+COLOUR_WEIGHTS = np.array([0.45, 0.57, -0.27, -2.5])
+COLOUR_TRUST = np.array([0.74, 0.2])
 
 _SCENE = re.compile(
     r"(?i)\b(?:in|on|from) (?:the|that|this|my|our) (?:photo|picture|pic|shot|image|video) "
@@ -60,9 +63,15 @@ def look(gathering: Gathering, choices: Sequence[str]) -> Finding | None:
     value = max(votes, key=votes.__getitem__)
     backing = sorted(seen, key=lambda sight: -sight.chance * sight.answers.get(value, 0))
     items = [s.item for s in backing if s is backing[0] or max(s.answers, key=s.answers.__getitem__) == value]
-    said = str(value).capitalize() if votes[value] >= UNSURE else f"I'm not sure, but perhaps {value}"
+    is_colour = gathering.question.kind == "colour" and not choices
+    confidence = colour_confidence(votes[value]) if is_colour else votes[value]
+    said = hedged(str(value), confidence)
     text = f"{said}, from looking at the {'photo that fits' if len(items) == 1 else 'photos that fit'} best."
-    return Finding(value, text, votes[value], np.array(items))
+    return Finding(value, text, confidence, np.array(items))
+
+
+def colour_confidence(vote: float) -> float:
+    return float(sigmoid(COLOUR_TRUST @ [logit(np.clip(vote, 1e-3, 1 - 1e-3)), 1]))
 
 
 def _sights(gathering: Gathering, choices: Sequence[str]) -> Iterator[Sight]:
@@ -97,16 +106,30 @@ def likely_photos(gathering: Gathering) -> tuple[np.ndarray, np.ndarray]:
 
 
 def colour_opinions(view: View, question: Question, item: int) -> np.ndarray:
-    """[2, COLOURS]: the reader's log-probabilities, and the picture model's logits for a thing of each colour."""
-    reader, thing = picture_reader(), _coloured_thing(question)
+    """[4, COLOURS]: the reader's log-probabilities; the picture model's logits for a thing of each colour, in the
+    region that suits it best and on average; and whether the question gives the colour to something else.
+
+    A colour that suits every region is the scene's and not the thing's, and both models lean to one that is named.
+    """
+    thing = _coloured_thing(question)
+    parts = read_vectors(view.connection, [item], view.model.id).parts(view.model.width)
+    texts = _in_each_colour(view.model.text_encoder().encode, thing)
+    logits = LOGIT_SCALE * parts[0] @ texts.T if len(parts) else np.zeros((1, len(COLOURS)))
+    named = [_is_of_another(colour, thing, question) for colour in COLOURS]
+    return np.stack([told_colours(view, question, item), logits.max(axis=0), logits.mean(axis=0), named])
+
+
+def told_colours(view: View, question: Question, item: int) -> np.ndarray:
+    reader = picture_reader()
     glance = reader.look(_picture(view, item), f"{_asked(question)} {_BRIEFLY}")
     *told, gray = reader.weigh(glance, [*COLOURS, "gray"])
     told[-1] = np.logaddexp(told[-1], gray)
-    # Each colour is judged by the region that suits it best, which is much surer than the whole picture.
-    parts = read_vectors(view.connection, [item], view.model.id).parts(view.model.width)
-    texts = _in_each_colour(view.model.text_encoder().encode, thing)
-    cosines = (parts[0] @ texts.T).max(axis=0) if len(parts) else np.zeros(len(COLOURS))
-    return np.stack([log_softmax(np.array(told)), LOGIT_SCALE * cosines])
+    return log_softmax(np.array(told))
+
+
+def _is_of_another(colour: str, thing: str, question: Question) -> bool:
+    said = " ".join(words(question.text)).replace("gray", "grey")
+    return colour in said.split() and f" {colour} {thing} " not in f"{said} "
 
 
 @lru_cache(maxsize=64)

@@ -5,6 +5,7 @@ import pytest
 
 from memexqa import Library
 from memexqa.answers.reading import looking
+from memexqa.answers.reading.question import Question
 from tests.album import LISBON, OSAKA, shot
 from tests.stand_in import COLOURS, Colours
 
@@ -77,3 +78,18 @@ def test_an_answer_from_looking_is_kept_in_its_conversation(fruit, eye):
     assert [(kept.value, kept.confidence) for kept in fruit.conversation(conversation)] == [
         ("yellow", answer.confidence)
     ]
+
+
+@pytest.mark.parametrize(
+    ("question", "others"),
+    [
+        ("What colour was the apple in the photo of an apple by a gray and blue bowl?", ["blue", "grey"]),
+        ("What colour was the apple in the photo of a red apple?", []),
+    ],
+)
+def test_a_colour_that_the_question_gives_to_something_else_counts_against_itself(fruit, eye, question, others):
+    with fruit._core.view() as view:
+        item = int(np.flatnonzero(view.snapshot.visible)[0])
+        named = looking.colour_opinions(view, Question(question), item)[-1]
+    assert np.array(looking.COLOURS)[named > 0].tolist() == others
+    assert looking.COLOUR_WEIGHTS[-1] < 0
