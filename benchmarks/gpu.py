@@ -29,7 +29,7 @@ def measure(data: Path) -> dict[str, Any]:
 def compare(data: Path, device: str) -> dict[str, Any]:
     quiet_loading()
     figures = {}
-    for prepare in (_image_tower, _whisper, _text_reader, _span_reader, _picture_reader):
+    for prepare in (_image_tower, _whisper, _text_reader, _picture_reader):
         note(f"Timing the {(name := prepare.__name__[1:])}")
         given_up = len(devices.given_up)
         ours, plain = map(_median_seconds, prepare(data, device))
@@ -105,17 +105,6 @@ def _text_reader(_: Path, device: str) -> tuple[Work, Work]:
         return tokenizer.batch_decode(model.generate(**given, max_new_tokens=MOST_TOKENS))
 
     return lambda: text_reader().read(PASSAGE, QUESTION), plain
-
-
-def _span_reader(_: Path, device: str) -> tuple[Work, Work]:
-    from vqe.readers import span_reader
-    from vqe.readers.roberta_graph import PUBLISHED
-
-    tokenizer, model = _plain("RobertaForQuestionAnswering", PUBLISHED, device)
-    return (
-        lambda: span_reader().mark(PASSAGE, QUESTION),
-        lambda: model(**tokenizer(QUESTION, PASSAGE, return_tensors="pt").to(device)).start_logits.cpu(),
-    )
 
 
 def _picture_reader(data: Path, device: str) -> tuple[Work, Work]:

@@ -15,7 +15,7 @@ from ingest.audio.speech import lowered
 from tests.recordings import noise, spoken
 from vqe import devices
 from vqe.readers import gpu as readers_gpu
-from vqe.readers import layers, picture, spans, text
+from vqe.readers import layers, picture, text
 from vqe.siglip import gpu as siglip_gpu
 from vqe.siglip.convert import RANGES, reference_picture
 from vqe.training.captioned import model_input
@@ -58,12 +58,6 @@ def test_the_text_reader_answers_as_on_the_cpu():
     reading = reader.read("Ana fed the goats. Later Ben baked a rhubarb pie.", "What did Ben bake?")
     assert "rhubarb pie" in reading.answers[0][0]
     assert reader._encoder.guarded.uses_gpu and reader._decoder.guarded.uses_gpu
-
-
-def test_the_span_reader_marks_as_on_the_cpu():
-    reader, passage = spans.SpanReader(), "Ana fed the goats. Later Ben baked a rhubarb pie."
-    assert passage[slice(*reader.mark(passage, "What did Ben bake?").spans[0])].removeprefix("a ") == "rhubarb pie"
-    assert reader._marker.guarded.uses_gpu
 
 
 def test_the_picture_reader_answers_as_on_the_cpu(monkeypatch):

@@ -131,7 +131,7 @@ class Lane:
 
 
 def reason_for(error: BaseException) -> str:
-    while error.__cause__:
+    while isinstance(error.__cause__, Exception):  # a timeout's cause is only the cancelling of its wait
         error = error.__cause__
     return " ".join(f"{type(error).__name__} {error}".split())
 
