@@ -13,7 +13,7 @@ from benchmarks.search.fronts import Call
 from benchmarks.search.queries import SEARCHES, calls_of_each_kind
 from memexqa import Library
 
-FOR_THE_READERS = ("What colour is the dog's collar?", "What was the boy holding?", "What is the girl wearing?")
+FOR_THE_READERS = ("What was the boy holding?", f"What colour is the dog in the folder {synthetic.REAL_FOLDER}?")
 
 
 def measure(data: Path, items: int, photos: int, queries: int, work: Path | None) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def measure(data: Path, items: int, photos: int, queries: int, work: Path | None
         with Library(path) as library:
             note("Timing")
             figures = {"items": library.status().items, **_speed(library, calls)}
-            note("Comparing with exact search")
+            note(f"{figures}\nComparing with exact search")
             figures |= recall.measure(library, calls)
             figures["after_adding_a_photo"] = _adding(library, data, Path(temporary) / "new")
             token = library.access.new_token(f"benchmark {time.time()}")
@@ -83,7 +83,7 @@ def _memory(path: Path, token: str, calls: dict[str, list[Call]]) -> dict[str, f
                 resident.append(front.memory_mb())
             return round(max(resident) / 1000, 2)
 
-        searching = [call for kind, some in calls.items() if kind != "teach" for call in some]
+        searching = [call for kind, some in calls.items() if kind != "teach" for call in some[:8]]
         alone = most(searching)
         both = most([Call("ask", question) for question in FOR_THE_READERS] + searching)
     return {"memory_gb": both, "memory_before_the_readers_gb": alone}

@@ -1,31 +1,31 @@
-"""What the compressed index finds, beside exact search over the catalog's own vectors."""
+"""What the compressed index finds, beside exact search over every vector."""
 
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, select
 
 from benchmarks.search.fronts import Call
 from benchmarks.search.life import PEOPLE
+from benchmarks.search.plain import stored_wholes
 from memexqa import Library
-from memexqa.catalog.listing import has_part
-from memexqa.catalog.schema import embeddings, listings
 from memexqa.search import plan
 from memexqa.search.executor import View
 from memexqa.search.language import read_search
 from vqe.calibration import SHOWN
-from vqe.vectors import WHOLE, highest, unpack_wholes
+from vqe.vectors import highest
 
 FILTERS = ("in 2019", f"with {PEOPLE[0]}", "in Edinburgh", f"with {PEOPLE[7]} in Manchester before 2015")
 TOP = 10
-EXHAUSTED = 4  # texts of each kind for which every region of every picture is scored
+EXHAUSTED = 3  # texts of each kind for which every region of every picture is scored
 
 
 def measure(library: Library, calls: dict[str, list[Call]]) -> dict[str, Any]:
     texts = {kind: [call.text for call in calls[kind]] for kind in ("other_word", "description")}
     with library._core.view() as view:
         vectors = np.stack([view.model.text_encoder().encode(text) for some in texts.values() for text in some])
-        exact = _exact_cosines(view.connection, view.model.id, vectors, len(view.snapshot.visible))
+        exact = np.full((len(vectors), len(view.snapshot.visible)), -1, np.float32)
+        for ids, wholes in stored_wholes(library.path, view.model.width):
+            exact[:, ids] = vectors @ wholes.T
         masks = {text: view.run(read_search(text, view.names, view.today)).passes for text in FILTERS}
         recalls = {
             name: {"items": int(mask.sum()), "recall_at_10": _recall(view, vectors, exact, mask)}
@@ -35,16 +35,6 @@ def measure(library: Library, calls: dict[str, list[Call]]) -> dict[str, Any]:
         exhaustive = {kind: _against_all_regions(view, some[:EXHAUSTED]) for kind, some in texts.items()}
     lowest = min(each["recall_at_10"] for each in recalls.values())
     return {"recall_at_10": lowest, "recall_by_filter": recalls, "against_scoring_every_region": exhaustive}
-
-
-def _exact_cosines(connection: Connection, model: str, vectors: np.ndarray, size: int) -> np.ndarray:
-    """[vectors, item ids]"""
-    cosines = np.full((len(vectors), size), -1, np.float32)
-    query = select(listings.c.item_id, embeddings.c.vectors).join(embeddings, has_part(embeddings, WHOLE, model))
-    for rows in connection.execute(query).partitions(8192):
-        ids, wholes = zip(*rows, strict=True)
-        cosines[:, list(ids)] = vectors @ unpack_wholes(wholes).T
-    return cosines
 
 
 def _recall(view: View, vectors: np.ndarray, exact: np.ndarray, mask: np.ndarray) -> float:

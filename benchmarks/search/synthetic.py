@@ -18,8 +18,10 @@ from sqlalchemy import Connection, Table, func, insert, select
 from benchmarks.measuring import note
 from benchmarks.search.life import shots
 from memexqa import Library
+from memexqa.catalog.changes import latest_change
 from memexqa.catalog.database import chunks, execute_many
 from memexqa.catalog.schema import changes, contents, detections, embeddings, items, labels, listings
+from memexqa.catalog.settings import write_setting
 from memexqa.catalog.store import Store
 from memexqa.indexing.describing import _labels
 from vqe.training.captioned import read_captions
@@ -65,12 +67,23 @@ def build(data: Path, work: Path, photos: int, size: int) -> Path:
                 connection.exec_driver_sql(f"PRAGMA {pragma}")
             connection.exec_driver_sql("BEGIN")
             _fill(connection, size, captions)
+            write_setting(connection, "triaged", str(latest_change(connection)))  # no file awaits a second pass
             connection.exec_driver_sql("COMMIT")
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         unfinished.rename(built)
     with Library(built) as library:
         library.add(quick=True)  # builds the indexes, or brings them up to date
+    _read_through(built)
     return built
+
+
+def _read_through(library: Path) -> None:
+    """Brings it into the system's cache, where a library that was kept from an earlier run no longer is."""
+    block = bytearray(1 << 24)
+    for path in (library / "catalog.sqlite", *library.glob("index/*/*")):
+        with open(path, "rb", buffering=0) as file:
+            while file.readinto(block):
+                pass
 
 
 def _fill(connection: Connection, size: int, captions: dict[str, list[str]]) -> None:

@@ -13,6 +13,7 @@ from memexqa.search.executor import DOUBTFUL, View
 from memexqa.search.kept import unshared_property
 from memexqa.search.matches import Matches
 from memexqa.search.plan import Filter, Plan
+from memexqa.search.seen import Quota
 from vqe.calibration import SHOWN, SURE
 
 
@@ -23,7 +24,9 @@ class Evidence:
 
     @unshared_property
     def matches(self) -> Matches:
-        found = self.view.run(self.plan.filter)
+        # A reader is shown only the best few, so it need not wait for thousands more.
+        needs_few = self.plan.operation in ("read", "look") and not (self.plan.order or self.plan.extreme)
+        found = self.view.run(self.plan.filter, quota=Quota()) if needs_few else self.view.all_matches(self.plan.filter)
         if not (doubted := lookalikes(self.view, self.plan.filter, found)).any():
             return found
         return replace(found, probability=np.where(doubted, np.minimum(found.probability, DOUBTFUL), found.probability))

@@ -61,6 +61,7 @@ class View(Bearings):
     originals: Originals
     today: date = field(default_factory=date.today)
     gathered: list[tuple[plan.Content, Evidence]] = field(default_factory=list)  # what gives a search its reasons
+    _matches: dict[plan.Filter, Matches] = field(default_factory=dict)
     _meanings: dict[plan.Content, Meaning] = field(default_factory=dict)
 
     def run(
@@ -68,6 +69,12 @@ class View(Bearings):
     ) -> Matches:
         """`depth` is how many items must be ranked even if they do not match. `quota` holds for a lone content."""
         return self._run(node, self.snapshot.visible if within is None else within, depth, quota)
+
+    def all_matches(self, node: plan.Filter) -> Matches:
+        """As `run`, but once for all the steps of an answer. The arrays are shared."""
+        if node not in self._matches:
+            self._matches[node] = self.run(node)
+        return self._matches[node]
 
     def meaning(self, node: plan.Content) -> Meaning:
         return self._meanings.setdefault(node, Meaning(self.connection, self.snapshot, self.model, node))

@@ -18,8 +18,10 @@ from memexqa.answers.reading.hedging import hedged
 from memexqa.answers.reading.question import COLOURS, FUNCTION_WORDS, Question
 from memexqa.catalog.schema import listings
 from memexqa.catalog.vectors import read_vectors
+from memexqa.errors import NotFound, Unavailable
 from memexqa.search import plan
 from memexqa.search.executor import View
+from memexqa.search.seen import Quota
 from memexqa.search.sentence import read_sentence
 from vqe.bank import LOGIT_SCALE
 from vqe.calibration import SURE, logit, sigmoid
@@ -80,11 +82,15 @@ def _sights(gathering: Gathering, choices: Sequence[str]) -> Iterator[Sight]:
     for item, chance in zip(ids[:MOST_LOOKS].tolist(), chances.tolist(), strict=False):
         if chance < CLOSE * chances[0]:
             return
-        if question.kind == "colour" and not choices:
-            opinions = colour_opinions(view, question, item)
-            yield Sight(item, chance, dict(zip(COLOURS, np.exp(log_softmax(COLOUR_WEIGHTS @ opinions)), strict=True)))
-        else:
-            yield Sight(item, chance, _answers(view, question, item, choices))
+        try:
+            if question.kind == "colour" and not choices:
+                shares = np.exp(log_softmax(COLOUR_WEIGHTS @ colour_opinions(view, question, item)))
+                answers = dict(zip(COLOURS, shares, strict=True))
+            else:
+                answers = _answers(view, question, item, choices)
+        except (Unavailable, NotFound):  # its thumbnail is gone, and its drive is unplugged
+            continue
+        yield Sight(item, chance, answers)
 
 
 def likely_photos(gathering: Gathering) -> tuple[np.ndarray, np.ndarray]:
@@ -94,11 +100,11 @@ def likely_photos(gathering: Gathering) -> tuple[np.ndarray, np.ndarray]:
         # A description is searched for as it was written, whatever the plan made of it.
         before = read_sentence(gathering.question.text[: scene.start()], view.names, view.today)
         found = plan.all_of([read_sentence(scene[1].strip(" .?"), view.names, view.today), conditions_of(before)])
-    matches = view.run(found, depth=RIVALS)
+    matches = view.run(found, depth=RIVALS, quota=Quota())
     if gathering.asked.order and not scene and len(gathering.found.sure):
-        ids = view.best_first(matches, view.mask(gathering.found.occasion))[:RIVALS]
+        ids = view.best_first(matches, view.mask(gathering.found.occasion), RIVALS)
     else:
-        ids = view.best_first(matches, matches.probability >= FAINT)[:RIVALS]
+        ids = view.best_first(matches, matches.probability >= FAINT, RIVALS)
     if found == plan.EVERYTHING or not len(ids):
         return ids[:0], np.empty(0)
     exists = min(float(matches.probability[ids].max()) / SURE, 1) ** 0.5
