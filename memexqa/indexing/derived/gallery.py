@@ -39,8 +39,11 @@ class Gallery:
         order = np.argsort(item_ids)  # so that a batch lies in few segments
         for start in range(0, len(order), BATCH):
             batch = order[start : start + BATCH]
-            found = []
-            for each, rows, at in self._rows_of(item_ids[batch]):
+            found, located = [], list(self._rows_of(item_ids[batch]))
+            for each, rows, _ in located:
+                if each.sketch:
+                    each.expect_regions(rows)
+            for each, rows, at in located:
                 packed = (array.take(rows, axis=0) for array in (each.wholes, each.regions, each.backgrounds))
                 found.append((batch[at], *packed))
                 if self._is_large:

@@ -65,6 +65,12 @@ class SegmentPictures:
         positions = np.repeat(np.arange(len(item_ids)), counts := end - first)
         return np.arange(len(positions)) + (end - np.cumsum(counts))[positions], positions
 
+    def expect_regions(self, rows: np.ndarray) -> None:
+        """Has the disk fetch them all at once, if they are not in the system's cache, and not one after another."""
+        size = self.regions.shape[1]
+        for start in (rows * size).tolist():
+            _advise(self._mapped_regions, "MADV_WILLNEED", start - start % mmap.PAGESIZE, size + start % mmap.PAGESIZE)
+
     def release_regions(self) -> None:
         """The system maps far more than was read, and would soon count gigabytes of its own cache as ours."""
         _advise(self._mapped_regions, "MADV_DONTNEED")
@@ -97,6 +103,6 @@ def _mapped(path: Path) -> Buffer:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
 
 
-def _advise(buffer: Buffer, advice: str) -> None:
+def _advise(buffer: Buffer, advice: str, *span: int) -> None:
     if isinstance(buffer, mmap.mmap) and hasattr(mmap, advice):  # Windows takes none
-        buffer.madvise(getattr(mmap, advice))
+        buffer.madvise(getattr(mmap, advice), *span)

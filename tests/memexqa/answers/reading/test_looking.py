@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -93,3 +94,11 @@ def test_a_colour_that_the_question_gives_to_something_else_counts_against_itsel
         named = looking.colour_opinions(view, Question(question), item)[-1]
     assert np.array(looking.COLOURS)[named > 0].tolist() == others
     assert looking.COLOUR_WEIGHTS[-1] < 0
+
+
+def test_a_photo_that_cannot_be_reached_is_passed_over(library, photos, eye):
+    banana = shot(photos, "2021-10-08T10:00", "yellow", OSAKA)
+    library.add(photos, quick=True)
+    banana.unlink()
+    shutil.rmtree(library.path / "thumbnails")
+    assert library.ask("What colour was the banana?").value is None
