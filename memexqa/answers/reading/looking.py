@@ -82,6 +82,7 @@ def _sights(gathering: Gathering, choices: Sequence[str]) -> Iterator[Sight]:
     for item, chance in zip(ids[:MOST_LOOKS].tolist(), chances.tolist(), strict=False):
         if chance < CLOSE * chances[0]:
             return
+        answers: dict[str | int, float]
         try:
             if question.kind == "colour" and not choices:
                 shares = np.exp(log_softmax(COLOUR_WEIGHTS @ colour_opinions(view, question, item)))
