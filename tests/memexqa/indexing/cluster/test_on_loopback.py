@@ -187,6 +187,7 @@ def test_nothing_listens_beyond_loopback_and_a_client_without_the_keys_is_refuse
 def test_ctrl_c_leaves_the_work_queued_and_the_workers_free(site, library, photos):
     stalling = photo(photos / "stalls.jpg")
     site.have_workers(1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a run in the background would pass on ignoring it
 
     with scenes.start("add", photos, "--scheduler", site.address) as adding:
         eventually(lambda: stalling in site.opened())
