@@ -55,3 +55,8 @@ def stemmed(text: str) -> tuple[str, ...]:
 def stems(text: str) -> list[str]:
     """Of the words that carry meaning."""
     return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+def by_variant(variants: dict[str, str]) -> dict[str, str]:
+    """From each word's variants, with spaces between them, to each variant's word."""
+    return {variant: word for word, listed in variants.items() for variant in listed.split()}

@@ -25,7 +25,7 @@ from memexqa.search.relations import OWN, is_kin
 from memexqa.search.saying import is_one_name
 from memexqa.search.sentence import content_of, kinds_of, read_sentence, trimmed
 from vqe.vocabulary import read_vocabulary
-from vqe.words import STOP_WORDS
+from vqe.words import STOP_WORDS, by_variant
 
 MOST_OF_THE_BEST = 100
 OLDEST = 120
@@ -42,17 +42,15 @@ _UNITS: dict[str, tuple[str, ...]] = {
     "exists": ("items", "days", "occasions", "trips", "cities", "countries", "nights", "weeks", "months"),
 }
 # Verbs whose occasions go by another word, in captions and among the concepts. Model-written.
-_OCCASIONS = {
-    verb: noun
-    for noun, verbs in {
+_OCCASIONS = by_variant(
+    {
         "graduation": "graduate graduated",
         "wedding": "marry married",
         "engagement": "engaged",
         "baptism": "baptised baptized",
         "retirement": "retire retired",
-    }.items()
-    for verb in verbs.split()
-}
+    }
+)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Core:
 
     @cached_property
     def _searcher(self) -> "Searcher":
-        from memexqa.search.executor import Searcher  # brings FAISS, which most commands do without
+        from memexqa.search.executor import Searcher  # brings the indexes, which most commands do without
 
         return Searcher(self.store, self.model, self.originals)
 

@@ -6,7 +6,7 @@ from memexqa.search.names import Names
 from memexqa.search.plan import Content, Filter, Labelled, any_of
 from memexqa.search.tokens import Tokens
 from vqe.vocabulary import read_vocabulary
-from vqe.words import stem, stemmed, word_set, words
+from vqe.words import by_variant, stem, stemmed, word_set, words
 
 OWN = ("my", "our")
 # Both are model-written. No picture shows that someone is a brother.
@@ -14,9 +14,8 @@ _KIN = word_set(
     "brother sister mother father wife husband son daughter grandmother grandfather grandson granddaughter cousin aunt "
     "uncle niece nephew partner girlfriend boyfriend fiance fiancee boss neighbour roommate"
 )
-_SAME = {
-    other: word
-    for word, others in {
+_SAME = by_variant(
+    {
         "mother": "mum mom mummy mommy mama",
         "father": "dad daddy papa",
         "grandmother": "grandma granny gran nana",
@@ -25,9 +24,8 @@ _SAME = {
         "sister": "sis",
         "aunt": "auntie",
         "neighbour": "neighbor",
-    }.items()
-    for other in others.split()
-}
+    }
+)
 
 
 def relation_key(text: str) -> tuple[str, ...]:

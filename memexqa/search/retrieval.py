@@ -10,7 +10,6 @@ from memexqa.replies.searching import Order, Result, SearchReply, Why
 from memexqa.search import plan
 from memexqa.search.alike import likeness, match_alike, seen_in
 from memexqa.search.arrays import greatest_first
-from memexqa.search.clicks import remembered
 from memexqa.search.executor import View
 from memexqa.search.fusion import fitted
 from memexqa.search.language import read_search
@@ -18,7 +17,7 @@ from memexqa.search.matches import Matches
 from memexqa.search.meaning import Meaning
 from memexqa.search.moments import find_moments
 from memexqa.search.reranking import ASKED_WEIGHT, POOL, Reranking
-from memexqa.search.seen import Pictures, Quota
+from memexqa.search.seen import Quota
 from memexqa.search.why import asked_for, explain, in_words, leading_concepts
 from vqe.calibration import SHOWN, sigmoid
 
@@ -93,8 +92,8 @@ def _reranked(
     weight = fitted().reranking["examples" if request.examples else words[0].kind] or ASKED_WEIGHT * bool(
         request.rerank
     )
-    pictures = Pictures(view.connection, view.snapshot, view.model, view.mask([]), 0)
-    if not weight or any(each.lesson or remembered(pictures, each.text, each.vector) for each in words):
+    clicked = {node for node, evidence in view.gathered if evidence.clicked}
+    if not weight or any(each.lesson or each.node in clicked for each in words):
         return ids, None
     reranking = Reranking.learn(view, matches, ids, words[0].concept_weights if words else {})
     return (reranking.reorder(matches, ids, weight * reranking.spar) if reranking else ids), reranking
